@@ -1,0 +1,1 @@
+"""The engine: turns windows into placements. It knows nothing of radios or of Home Assistant."""
