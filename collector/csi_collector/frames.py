@@ -18,7 +18,7 @@ class Link(NamedTuple):
     setting: str
     """Channel, width, antenna counts and the like. A change starts a new link, so it cannot pass for movement."""
     peer: str = ""
-    """The access point at the other end, where it shapes the measurement; `device` if that is an access point itself."""
+    """The access point at the other end, if it shapes the measurement; `device` if that is an access point itself."""
 
 
 @dataclass(frozen=True, slots=True)
