@@ -155,4 +155,4 @@ class Extractor:
             values = np.concatenate([np.sin(phases), np.cos(phases)], axis=2)
         else:
             values = frames.values[chosen]
-        return values.reshape(len(values), -1)
+        return np.asarray(values).reshape(len(values), -1)
