@@ -1,0 +1,7 @@
+"""Turns captures into frames: pcap, pcapng, ESP32 text and Nexmon datagrams, from files and live."""
+
+from .decoder import Decoder
+from .files import read_file
+from .tally import REASONS, Tally
+
+__all__ = ["REASONS", "Decoder", "Tally", "read_file"]

@@ -1,0 +1,30 @@
+"""Checks the CRC at the end of 802.11 frames."""
+
+from zlib import crc32
+
+import numpy as np
+
+from .packets import Block, Integers, Mask
+
+_RESIDUE = 0x2144DF1C
+"""The CRC of any bytes that end in their own CRC."""
+_CHAIN = 64
+
+
+def intact(block: Block, starts: Integers, ends: Integers) -> Mask:
+    """Whether each frame, of at least four bytes, ends in its own CRC.
+
+    Frames of one length are checked in chains. An intact frame leaves the CRC's register at a constant; adding that
+    constant to the start of the next frame cancels it, so a chain of intact frames has the CRC of a single one.
+    """
+    good = np.zeros(len(starts), bool)
+    lengths = ends - starts
+    for length in np.flatnonzero(np.bincount(lengths) >= _CHAIN).tolist():
+        rows = np.flatnonzero(lengths == length)
+        rows = rows[: len(rows) // _CHAIN * _CHAIN]
+        chains = block.rows(starts[rows], length).reshape(-1, _CHAIN, length)
+        chains[:, 1:, :4].view("<u4")[...] ^= _RESIDUE
+        good[rows] = np.repeat([crc32(chain) == _RESIDUE for chain in chains], _CHAIN)
+    rest, data = np.flatnonzero(~good), block.data
+    good[rest] = [crc32(data[a:b]) == _RESIDUE for a, b in zip(starts[rest].tolist(), ends[rest].tolist(), strict=True)]
+    return good

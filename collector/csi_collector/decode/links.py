@@ -1,0 +1,157 @@
+"""Sorts measurements into links, keeping only watched devices and only so many links."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..frames import Frames, Kind, Link
+from .packets import Integers, Mask
+from .tally import Tally
+
+MOST_DEVICES = 5_000
+MOST_LINKS = 20_000
+MOST_LINKS_PER_DEVICE = 64
+IDLE = 3600.0
+"""Seconds of silence after which a link gives way to a new one of a device that has too many."""
+NO_PEER = -1
+
+type Values = NDArray[np.float32]
+
+
+def address_text(address: int) -> str:
+    """A 48-bit number as a MAC address."""
+    return address.to_bytes(6).hex(":")
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """Who sent each measurement of a batch, and when."""
+
+    devices: Integers
+    peers: Integers
+    settings: Integers
+    """Whatever else tells links apart, as a number that `describe` puts into words."""
+    times: NDArray[np.float64]
+    levels: Values
+
+
+class Links:
+    """The links of one source."""
+
+    def __init__(self, tally: Tally) -> None:
+        self.tally = tally
+        self._watched: Integers | None = None
+        self._last_heard: dict[int, dict[Link, float]] = {}
+        self._count = 0
+
+    def watch(self, devices: Iterable[str] | None) -> None:
+        """Keeps only these devices from now on, and forgets the rest; None keeps all."""
+        if devices is None:
+            self._watched = None
+            return
+        watched = {int(device.replace(":", ""), 16) for device in devices}
+        self._watched = np.array(sorted({*watched, 1 << 48}))  # the last is no address, and ends every search
+        self._last_heard = {device: links for device, links in self._last_heard.items() if device in watched}
+        self._count = sum(map(len, self._last_heard.values()))
+        for device in self.tally.by_device.keys() - map(address_text, watched):
+            del self.tally.by_device[device]
+
+    def watched(self, devices: Integers, among: Mask) -> Mask:
+        """Which of the frames marked in `among` come from watched devices. The others are counted."""
+        if self._watched is None:
+            return among
+        return self.sift(among, self._watched[self._watched.searchsorted(devices)] != devices, "not_watched")
+
+    def sift(self, among: Mask, bad: Mask, reason: str, devices: Integers | None = None) -> Mask:
+        """`among` without the bad frames, which are counted. Pass `devices` once only watched ones are left."""
+        bad = bad & among
+        count = int(np.count_nonzero(bad))
+        if not count:
+            return among
+        self.skip(reason, count if devices is None else devices[bad])
+        return among ^ bad
+
+    def skip(self, reason: str, frames: int | Integers) -> None:
+        """Counts this many frames, or one for each of these watched devices."""
+        if count := frames if isinstance(frames, int) else len(frames):
+            self.tally.skipped[reason] += count
+        if self._watched is not None and not isinstance(frames, int):
+            devices, counts = np.unique(frames, return_counts=True)
+            for device, count in zip(devices.tolist(), counts.tolist(), strict=True):
+                self.tally.by_device[address_text(device)][reason] += count
+
+    def sort(
+        self,
+        kind: Kind,
+        heard: Heard,
+        chosen: Integers,
+        describe: Callable[[int], str],
+        measure: Callable[[Integers], tuple[Values, Values | None]],
+    ) -> list[Frames]:
+        """The chosen frames, link by link. `measure` gives the values and phases of the frames it is asked for."""
+        if not len(chosen):
+            return []
+        keys = [key[chosen] for key in (heard.settings, heard.peers, heard.devices)]
+        order, edges = _group(keys)
+        order = chosen[order]
+        times = heard.times[order]
+        edges[1:-1] |= times[1:] < times[:-1]  # a step back in time starts a batch, as it would between two calls
+        bounds = np.flatnonzero(edges)
+        firsts = order[bounds[:-1]]
+        runs = zip(
+            *(key[firsts].tolist() for key in (heard.devices, heard.peers, heard.settings)),
+            times[bounds[1:] - 1].tolist(),
+            strict=True,
+        )
+        links = [self._admit(kind, device, peer, describe(setting), time) for device, peer, setting, time in runs]
+        if None in links:
+            sizes, admitted = np.diff(bounds), np.array([link is not None for link in links])
+            keep = self.sift(
+                np.ones(len(order), bool), (~admitted).repeat(sizes), "too_many_links", heard.devices[order]
+            )
+            order, times, bounds = order[keep], times[keep], np.r_[0, sizes[admitted].cumsum()]
+            if not len(order):
+                return []
+        self.tally.used[kind] += len(order)
+        levels = heard.levels[order]
+        values, phases = measure(order)
+        return [
+            Frames(link, times[a:b], values[a:b], levels[a:b], None if phases is None else phases[a:b])
+            for link, (a, b) in zip(filter(None, links), pairwise(bounds.tolist()), strict=True)
+        ]
+
+    def _admit(self, kind: Kind, device: int, peer: int, setting: str, time: float) -> Link | None:
+        if device not in self._last_heard and (len(self._last_heard) >= MOST_DEVICES or self._count >= MOST_LINKS):
+            return None
+        links = self._last_heard.setdefault(device, {})
+        link = Link(address_text(device), kind, setting, "" if peer == NO_PEER else address_text(peer))
+        if link not in links:
+            if len(links) < MOST_LINKS_PER_DEVICE and self._count < MOST_LINKS:
+                self._count += 1
+            elif abs(time - links[oldest := min(links, key=links.__getitem__)]) > IDLE:
+                del links[oldest]
+            else:
+                return None
+        links[link] = time
+        return link
+
+
+def _group(keys: list[Integers]) -> tuple[Integers, Mask]:
+    """A stable order that brings equal keys together, and a mask, one longer, of where each run starts or ends."""
+    mixed = np.zeros(len(keys[0]), np.int64)
+    for key in keys:
+        mixed = (mixed ^ key) * 0x2545_F491_4F6C_DD1D
+        mixed ^= mixed >> 29
+    # Sorting plain numbers that end in their position is several times faster than any stable sort.
+    bits = len(mixed).bit_length()
+    ranked = np.sort(mixed >> bits << bits | np.arange(len(mixed)))
+    order = ranked & (1 << bits) - 1
+    edges = np.zeros(len(order) + 1, bool)
+    edges[[0, -1]] = True
+    for key in keys:
+        ordered = key[order]
+        edges[1:-1] |= ordered[1:] != ordered[:-1]
+    return order, edges

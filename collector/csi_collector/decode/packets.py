@@ -1,0 +1,80 @@
+"""Many packets in one buffer, so that numpy can read a field of all of them at once."""
+
+from collections.abc import Buffer, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+type Integers = NDArray[np.int64]
+type Mask = NDArray[np.bool_]
+
+SLACK = 256
+"""Zeros after the data: a header can be read first, and checked against its packet's length afterwards."""
+
+
+class Block:
+    """Bytes that are read at many offsets at once."""
+
+    def __init__(self, *parts: Buffer) -> None:
+        self.data = b"".join([*parts, bytes(SLACK)])
+        self.size = len(self.data) - SLACK
+
+    def read(self, dtype: str, offsets: Integers) -> Integers:
+        """The integer of this numpy type at each offset, aligned or not."""
+        count = len(self.data) - np.dtype(dtype).itemsize + 1
+        everywhere: NDArray[Any] = np.ndarray(count, dtype, self.data, strides=(1,))
+        return everywhere[offsets].astype(np.int64, copy=False)
+
+    def addresses(self, offsets: Integers) -> Integers:
+        """The MAC address at each offset, as a 48-bit number."""
+        return self.read(">i8", offsets) >> 16 & 0xFFFF_FFFF_FFFF
+
+    def rows(self, offsets: Integers, length: int) -> NDArray[np.uint8]:
+        """A (len(offsets), length) copy of the bytes from each offset on."""
+        shape = (len(self.data) - length + 1, length)
+        everywhere: NDArray[np.uint8] = np.ndarray(shape, np.uint8, self.data, strides=(1, 1))
+        return everywhere[offsets]
+
+
+@dataclass(frozen=True, slots=True)
+class Packets:
+    """Where each packet lies in a block, and when it was heard."""
+
+    block: Block
+    starts: Integers
+    ends: Integers
+    missing: Integers
+    """Bytes at the end of each packet that the capture did not keep."""
+    times: NDArray[np.float64]
+    interface: int = 0
+    """Which of a capture's radios heard them."""
+
+    @classmethod
+    def join(cls, packets: Sequence[bytes], times: Sequence[float]) -> Self:
+        """From separate packets, as a socket delivers them."""
+        lengths = np.fromiter(map(len, packets), np.int64, len(packets))
+        ends = lengths.cumsum()
+        return cls(Block(*packets), ends - lengths, ends, np.zeros_like(ends), np.array(times, np.float64))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def where(self, keep: Mask) -> Self:
+        """Only these packets."""
+        if keep.all():
+            return self
+        starts, ends, missing, times = self.starts[keep], self.ends[keep], self.missing[keep], self.times[keep]
+        return replace(self, starts=starts, ends=ends, missing=missing, times=times)
+
+
+def by_value(keys: Integers) -> list[tuple[int, Integers]]:
+    """Each distinct key, with the positions that hold it."""
+    if not len(keys):
+        return []
+    if (keys == keys[0]).all():
+        return [(int(keys[0]), np.arange(len(keys)))]
+    order = keys.argsort(kind="stable")
+    groups = np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
+    return [(int(keys[group[0]]), group) for group in groups]

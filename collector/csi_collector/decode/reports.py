@@ -1,0 +1,144 @@
+"""Reads VHT and HE compressed beamforming reports."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ..frames import Frames
+from .links import Heard, Links, Values
+from .packets import Block, Integers, Mask, by_value
+from .report_format import EHT, HE, VHT, ReportFormat, report_format
+
+MOST_UNFINISHED = 64
+"""Segmented reports that can be under way at once."""
+_MOST_SEGMENT_BYTES = 11_454
+_SEGMENT_SECONDS = 1.0
+_SPARE_BYTES = 12
+"""A report may be this much longer than it says: an FCS that nothing announced, and padding."""
+_VHT_SHAPE, _HE_SHAPE, _IS_HE = 0x0FFF, 0x3FFF_0FFF, 1 << 40
+
+
+@dataclass(frozen=True, slots=True)
+class Bodies:
+    """Where the body of each 802.11 frame lies."""
+
+    block: Block
+    starts: Integers
+    ends: Integers
+    snapped: Mask
+    from_access_point: Mask
+
+
+@dataclass(slots=True)
+class _Unfinished:
+    time: float
+    remaining: int
+    parts: list[bytes]
+
+
+class Reports:
+    """The reports of one source."""
+
+    def __init__(self, links: Links, *, phases: bool) -> None:
+        self.phases = phases
+        self._links = links
+        self._unfinished: dict[tuple[int, ...], _Unfinished] = {}
+
+    def decode(
+        self, bodies: Bodies, heard: Heard, actions: Mask, place: Callable[[int], str]
+    ) -> tuple[list[Frames], Mask]:
+        """The frames that the reports among these action frames give, and which of them were reports."""
+        links, devices = self._links, heard.devices
+        head = bodies.block.read("<i8", bodies.starts)
+        category, control = head & 0xFFFF, head >> 16  # the action, in the category's upper byte, must be 0
+        is_he = category == HE
+        is_report = actions & (is_he | (category == VHT) | (category == EHT)) & (bodies.ends - bodies.starts >= 2)
+        if not is_report.any():
+            return [], is_report
+        bodies = replace(bodies, starts=bodies.starts + np.where(is_he, 7, 5))
+        remaining, first = control >> 12 & 7, control >> 15 & 1
+
+        keep = links.sift(is_report, category == EHT, "eht_report", devices)
+        keep = self._sift_lengths(bodies, keep, bodies.starts > bodies.ends, devices)
+        no_feedback = (remaining == 7) & (first == 0)
+        keep = links.sift(keep, no_feedback | (is_he & (control >> 10 & 3 == 2)), "no_angles", devices)
+        shapes = np.where(is_he, control & _HE_SHAPE | _IS_HE, control & _VHT_SHAPE)
+        if (segments := keep & ((remaining > 0) | (first == 0))).any():
+            tokens = np.where(is_he, control >> 30, control >> 18) & 63
+            keys = np.column_stack([devices, heard.peers, heard.settings, shapes, tokens, first, remaining])
+            bodies, finished = self._join(bodies, np.flatnonzero(segments), keys, heard)
+            keep = keep & ~segments | finished
+
+        # An access point has a link to each client. A digest tells them apart without keeping the client's address.
+        clients = np.where(bodies.from_access_point, heard.peers % 65_521 + 1, 0)
+        peers = np.where(bodies.from_access_point, devices, heard.peers)
+        heard = replace(heard, peers=peers, settings=heard.settings | clients << 32)
+        frames, chosen = [], np.flatnonzero(keep)
+        for shape, group in by_value(shapes[chosen]):
+            rows = chosen[group]
+            layout = report_format(HE if shape & _IS_HE else VHT, shape)
+            if layout is None:
+                links.skip("bad_report", devices[rows])
+                continue
+            spare = bodies.ends[rows] - bodies.starts[rows] - layout.columns - layout.angle_bytes
+            wrong = (spare < 0) | (spare > layout.tail_bytes + _SPARE_BYTES)
+            if wrong.any():
+                snapped = bodies.snapped[rows] & (spare < 0)
+                links.skip("snapped", devices[rows[snapped]])
+                links.skip("bad_report", devices[rows[wrong & ~snapped]])
+            describe, measure = partial(_describe, layout, place), partial(self._measure, layout, bodies)
+            frames += links.sort("bfi", heard, rows[~wrong], describe, measure)
+        return frames, is_report
+
+    def close(self) -> None:
+        """Counts the reports that were never finished."""
+        self._links.skip("missing_segment", len(self._unfinished))
+        self._unfinished.clear()
+
+    def _sift_lengths(self, bodies: Bodies, among: Mask, wrong: Mask, devices: Integers) -> Mask:
+        among = self._links.sift(among, wrong & bodies.snapped, "snapped", devices)
+        return self._links.sift(among, wrong, "bad_report", devices)
+
+    def _measure(self, layout: ReportFormat, bodies: Bodies, rows: Integers) -> tuple[Values, Values | None]:
+        packed = bodies.block.rows(bodies.starts[rows] + layout.columns, layout.angle_bytes + 1)
+        return layout.radians(packed, psi=True), layout.radians(packed, psi=False) if self.phases else None
+
+    def _join(self, bodies: Bodies, rows: Integers, keys: Integers, heard: Heard) -> tuple[Bodies, Mask]:
+        """Bodies in which each report's last segment stands for the whole report, and which those are."""
+        starts, ends, finished = bodies.starts.copy(), bodies.ends.copy(), np.zeros(len(keys), bool)
+        joined, broken = bytearray(), []
+        for row, (*fields, first, remaining) in zip(rows.tolist(), keys[rows].tolist(), strict=True):
+            key, time = tuple(fields), float(heard.times[row])
+            report = self._unfinished.pop(key, None)
+            if first:
+                broken += [row] * (report is not None)
+                report = _Unfinished(time, remaining + 1, [])
+            if (
+                report is None
+                or report.remaining != remaining + 1
+                or abs(time - report.time) > _SEGMENT_SECONDS
+                or bodies.snapped[row]
+                or ends[row] - starts[row] > _MOST_SEGMENT_BYTES
+            ):
+                broken.append(row)
+                continue
+            report.remaining = remaining
+            report.parts.append(bodies.block.data[starts[row] : ends[row]])
+            if remaining:
+                self._unfinished[key] = report
+                if len(self._unfinished) > MOST_UNFINISHED:
+                    del self._unfinished[next(iter(self._unfinished))]
+                    self._links.skip("missing_segment", 1)
+            else:
+                starts[row] = len(bodies.block.data) + len(joined)
+                joined += b"".join(report.parts)
+                ends[row], finished[row] = len(bodies.block.data) + len(joined), True
+        self._links.skip("missing_segment", heard.devices[np.array(broken, np.int64)])
+        return replace(bodies, block=Block(bodies.block.data, joined), starts=starts, ends=ends), finished
+
+
+def _describe(layout: ReportFormat, place: Callable[[int], str], setting: int) -> str:
+    client = f", client {setting >> 32:04x}" if setting >> 32 else ""
+    return f"{place(setting & 0xFFFF_FFFF)}, {layout.name}{client}"
