@@ -1,0 +1,103 @@
+"""What the panel is told, as plain JSON. Rooms are area ids: the frontend has their names already."""
+
+import math
+import time
+from typing import Any
+
+from .collector import Collector, Trouble
+from .devices import Device
+from .engine.results import Placement, Status
+from .home import Home
+from .questions import guess_area
+from .walk import Phase
+
+type View = dict[str, Any]
+
+MATES_PLOTTED = 3
+_NO_PLACEMENT = Placement(Status.TOO_LITTLE_MOVEMENT)
+
+
+def home_view(home: Home) -> View:
+    """All but the devices."""
+    result, grouped_at = home.grouping.result, home.grouping.finished_at
+    groups = [_group_view(home, group) for group in result.askable] if result else []
+    return {
+        "loaded": True,
+        "automatic": home.automatic,
+        "collectors": [_collector_view(collector) for collector in home.collectors.values()],
+        "grouping": home.grouping.running,
+        "grouped_at": grouped_at and grouped_at.timestamp(),
+        "groups": [group for group in groups if group["devices"]],
+        "adjoining": list(result.adjoining) if result else [],
+        "movement": dict(home.movement.data or {}),
+        "walk": _walk_view(home),
+    }
+
+
+def _collector_view(collector: Collector) -> View:
+    states = {None: "up", Trouble.UNREACHABLE: "down", Trouble.TOKEN_REFUSED: "refused"}
+    return {
+        "name": collector.title,
+        "state": states.get(collector.trouble, "unusable"),
+        "problems": [problem.message for problem in collector.health.problems] if collector.health else [],
+    }
+
+
+def _group_view(home: Home, group: int) -> View:
+    members = [device for device in home.devices.in_group(group) if device.area_id is None]
+    return {"id": group, "devices": [device.id for device in members], "guess": guess_area(home.hass, members)}
+
+
+def _walk_view(home: Home) -> View:
+    walk = home.walk
+    if walk.phase is Phase.IDLE:
+        return {"phase": walk.phase}
+    return {
+        "phase": walk.phase,
+        "area": walk.area_id,
+        "seconds": walk.seconds,
+        # Counted here, since a phone's clock may differ from ours.
+        "left": max(0, math.ceil(walk.ends_at - time.time())) if walk.ends_at else 0,
+        "walked": list(walk.walked),
+        "heard": sorted(walk.heard),
+        "responses": {device_id: round(strength, 2) for device_id, strength in walk.responses.items() if strength},
+        "again": list(walk.again),
+    }
+
+
+def device_view(home: Home, device: Device) -> View:
+    """What seldom changes of one device."""
+    placement = device.placement or _NO_PLACEMENT
+    learned = home.learning.suggestions.get(device.id) if device.suggested_area != placement.room else None
+    return {
+        "id": device.id,
+        "name": device.name,
+        "mac": device.mac or next(iter(device.macs), None),
+        "link": device.link,
+        "light": bool(device.lights),
+        "area": device.area_id,
+        "owner": device.owner,
+        "ignored": device.ignored,
+        "hearing": device.hearing,
+        "ping": device.ping,
+        "suggested": device.suggested_area,
+        "status": Status.MOBILE if device.portable else placement.status,
+        "room": placement.room,
+        "confidence": round((learned or placement).confidence, 3),
+        "evidence": [learned.source] if learned else placement.evidence,
+        "candidates": placement.candidates,
+        "moved_at": placement.moved_at,
+    }
+
+
+def device_detail(home: Home, device: Device) -> View:
+    """How often a device is heard, and its activity followed by its room-mates'."""
+    activity = home.grouping.result.activity if home.grouping.result else {}
+    series = []
+    if device.placement and device.mac in activity:
+        mates = [
+            (mate, mac) for mac in device.placement.mates if mac in activity and (mate := home.devices.by_mac(mac))
+        ]
+        plotted = [(device, device.mac), *mates[:MATES_PLOTTED]]
+        series = [{"name": one.name, "activity": activity[mac]} for one, mac in plotted]
+    return {"rate": device.rate, "series": series}
