@@ -14,6 +14,7 @@ class Anchor:
     """Shifts times by a constant, which keeps the sender's spacing, and changes it only when it no longer fits."""
 
     def __init__(self, clock: Callable[[], float] | None) -> None:
+        self.live = clock is not None
         self._clock = clock
         self._offset = 0.0
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from ..errors import InputError
 from ..frames import Frames
-from . import radiotap, wifi
+from . import nexmon, radiotap, wifi
 from .clock import Anchor
+from .esp32 import Log
 from .links import Links
 from .packets import Packets
 from .pcap import PCAP_MAGIC, PCAPNG_MAGIC, Container, Pcap, PcapNg
@@ -19,6 +20,15 @@ from .tally import Tally
 BATCH_BYTES = 8 << 20
 _BARE_80211, _RADIOTAP = 105, 127
 _GZIP_MAGIC = b"\x1f\x8b\x08"
+_HEAD_BYTES = 12
+"""Enough to tell every format."""
+_NOT_READ = {
+    b"PK\x03\x04": "a zip archive or a spreadsheet: unpack it, or save it as CSV",
+    b"\xfd7zXZ": "compressed with xz: unpack it, or use gzip",
+    b"\x28\xb5\x2f\xfd": "compressed with zstd: unpack it, or use gzip",
+    b"BZh91AY": "compressed with bzip2: unpack it, or use gzip",
+    _GZIP_MAGIC: "compressed twice: unpack it once",
+}
 
 
 class Decoder:
@@ -44,7 +54,7 @@ class Decoder:
         self._anchor = Anchor(clock)
         self._head = b""
         self._gzip: zlib._Decompress | None = None
-        self._reader: Container | None = None
+        self._reader: Container | Log | None = None
 
     @property
     def phases(self) -> bool:
@@ -58,7 +68,7 @@ class Decoder:
     @property
     def wall_clock(self) -> bool:
         """False if times are only seconds since an ESP32 started."""
-        return True
+        return not isinstance(self._reader, Log) or self._reader.clock.wall_clock or self._anchor.live
 
     def watch(self, devices: Iterable[str] | None) -> None:
         """Keeps only these devices from now on; None keeps all."""
@@ -83,18 +93,24 @@ class Decoder:
 
     def close(self) -> list[Frames]:
         """The frames that were waiting for more bytes."""
-        frames: list[Frames] = []
         self._reports.close()
-        if self._reader:
-            if self._reader.damage:
-                raise self._reader.damage
+        if self._reader is None:
+            self._links.skip("cut_short", int(bool(self._head or self._gzip)))
+        elif isinstance(self._reader, Log):
+            return self._reader.close()
+        elif self._reader.damage:
+            raise self._reader.damage
+        else:
             self._links.skip("cut_short", int(bool(self._reader.pending)))
-            self._reader.pending = b""
-        return frames
+        return []
 
     def feed_radiotap(self, packets: Sequence[bytes], times: Sequence[float]) -> list[Frames]:
         """The frames in whole packets from a monitor-mode interface."""
         return self._decode(_RADIOTAP, Packets.join(packets, times))
+
+    def feed_nexmon(self, payloads: Sequence[bytes], times: Sequence[float]) -> list[Frames]:
+        """The frames in the payloads of Nexmon's UDP datagrams."""
+        return nexmon.decode(self._timed(Packets.join(payloads, times)), self._links)
 
     def _expand(self, data: bytes) -> Iterator[bytes]:
         if self._gzip is None:
@@ -117,26 +133,39 @@ class Decoder:
     def _read(self, data: bytes) -> list[Frames]:
         if self._reader is None:
             data, self._head = self._head + data, b""
-            if len(data) < 4:
+            if len(data) < _HEAD_BYTES:
                 self._head = data
                 return []
-            magic = data[:4]
-            if magic not in (*PCAP_MAGIC, PCAPNG_MAGIC):
-                raise InputError("Not a capture")
-            self._reader = PcapNg() if magic == PCAPNG_MAGIC else Pcap(magic)
+            self._reader = self._choose_reader(data)
+        if isinstance(self._reader, Log):
+            return self._reader.feed(data)
         frames = []
         for link_type, packets in self._reader.feed(data):
             frames += self._decode(link_type, replace(packets, times=self._anchor.shift(packets.times)))
         return frames
 
-    def _decode(self, link_type: int, packets: Packets) -> list[Frames]:
+    def _choose_reader(self, head: bytes) -> Container | Log:
+        if head[:4] in PCAP_MAGIC:
+            return Pcap(head[:4])
+        if head[:4] + head[8:12] in PCAPNG_MAGIC:
+            return PcapNg()
+        for magic, what in _NOT_READ.items():
+            if head.startswith(magic):
+                raise InputError(f"This is {what}", "unsupported_format")
+        return Log(self._links, self._anchor)  # a serial port can be opened anywhere in a line, or in noise
+
+    def _timed(self, packets: Packets) -> Packets:
         self.tally.frames += len(packets)
         timed = (packets.times >= 0) & (packets.times < 2**32)
-        packets = packets.where(self._links.sift(np.ones(len(packets), bool), ~timed, "no_time"))
-        if not len(packets):
+        return packets.where(self._links.sift(np.ones(len(packets), bool), ~timed, "no_time"))
+
+    def _decode(self, link_type: int, packets: Packets) -> list[Frames]:
+        if not len(packets := self._timed(packets)):
             return []
         if link_type in (_RADIOTAP, _BARE_80211):
             radio = radiotap.read(packets) if link_type == _RADIOTAP else radiotap.Radio.unknown(len(packets))
             return wifi.decode(packets, radio, self._links, self._reports)
-        self._links.skip("not_monitor_mode" if link_type == 1 else "unsupported_link_type", len(packets))
+        if link_type in nexmon.IP_OFFSETS:
+            return nexmon.decode(nexmon.datagrams(link_type, packets, self._links), self._links)
+        self._links.skip("unsupported_link_type", len(packets))
         return []

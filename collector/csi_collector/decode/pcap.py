@@ -19,7 +19,8 @@ PCAP_MAGIC = {
     b"\xa1\xb2\x3c\x4d": (">", 1e9),
 }
 """Byte order and ticks a second."""
-PCAPNG_MAGIC = b"\x0a\x0d\x0d\x0a"
+PCAPNG_MAGIC = (b"\n\r\r\n\x4d\x3c\x2b\x1a", b"\n\r\r\n\x1a\x2b\x3c\x4d")
+"""Bytes 0 to 3, which a text could start with too, and 8 to 11."""
 _SECTION, _INTERFACE, _OLD_PACKET, _SIMPLE_PACKET, _PACKET = 0x0A0D0D0A, 1, 2, 3, 6
 
 type Batch = tuple[int, Packets]

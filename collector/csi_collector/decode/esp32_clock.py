@@ -1,0 +1,63 @@
+"""Gives an ESP32's lines their times."""
+
+import re
+from contextlib import suppress
+from datetime import datetime
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .esp32_lines import Lines
+
+_WRAP = 2**32
+_LONGEST_STEP = 60_000_000
+"""Microseconds. A counter that falls has wrapped if it is then no further on than this; else the board restarted."""
+_TOLERANCE = 2.0
+"""Seconds by which the counter may stray from the wall clock."""
+_SECONDS = re.compile(rb"(\d{10})(?:\.(\d+)|,(\d+)(?!\d|,))?")
+_DATE = re.compile(rb"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?")
+
+
+class BoardClock:
+    """The board's counter gives the spacing, and a wall clock in the log, if there is one, says where it starts.
+
+    Wall clocks are too coarse for more: firmware and spreadsheets round them, and terminals add them in bursts.
+    """
+
+    def __init__(self) -> None:
+        self.wall_clock = False
+        self._recent = np.zeros(2, np.int64)
+        self._microseconds = 0
+        self._offset = 0.0
+
+    def times(self, lines: Lines) -> NDArray[np.float64]:
+        """Epoch seconds, or seconds since the board started for as long as no line has had a wall clock."""
+        counters = np.concatenate([self._recent, lines.counters])
+        steps = (counters[1:] - counters[:-1]) % _WRAP
+        restarted = (counters[1:] < counters[:-1]) & (steps > _LONGEST_STEP)
+        steps[restarted] = np.where(counters[1:] < _LONGEST_STEP // 10, counters[1:], 0)[restarted]
+        # A counter that falls and is back on the next line had only lost a digit.
+        double = (counters[2:] - counters[:-2]) % _WRAP
+        steps = np.where(restarted[:-1] & (double <= _LONGEST_STEP), double - steps[:-1], steps[1:])
+        microseconds = self._microseconds + steps.cumsum()
+        self._recent, self._microseconds = counters[-2:], int(microseconds[-1])
+        elapsed = microseconds / 1e6
+
+        text = lines.numbers.block.data
+        walls = np.where(lines.seconds, lines.seconds + 0.5, np.nan)
+        for row in np.flatnonzero((lines.prefixes[:, 1] > 0) & (lines.seconds == 0)).tolist():
+            if date := _DATE.search(text, *lines.prefixes[row].tolist()):
+                with suppress(ValueError, OverflowError):
+                    walls[row] = datetime.fromisoformat(date[0].decode()).timestamp()
+        stuck = (steps == 0) & ~np.isnan(walls)
+        if not (stuck | (abs(walls - elapsed - self._offset) > _TOLERANCE)).any():
+            return elapsed + self._offset
+
+        offsets, self.wall_clock = [], True
+        for row, (wall, time, forced) in enumerate(zip(walls.tolist(), elapsed.tolist(), stuck.tolist(), strict=True)):
+            if forced or abs(wall - time - self._offset) > _TOLERANCE:
+                if lines.seconds[row] and (exact := _SECONDS.match(text, int(lines.seconds_at[row]))):
+                    wall = float(b"%s.%s" % (exact[1], exact[2] or exact[3] or b"5"))
+                self._offset = wall - time
+            offsets.append(self._offset)
+        return elapsed + np.array(offsets)
