@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
+
+if TYPE_CHECKING:
+    from .movement import Movement
 
 
 class Status(StrEnum):
@@ -56,6 +59,8 @@ class Memory(TypedDict, total=False):
     groups: dict[str, int]
     rooms: dict[str, str]
     moved_at: dict[str, float]
+    left: dict[str, str]
+    """The room that a known device had when it was moved."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,3 +77,4 @@ class Result:
     """Walked rooms where another walk would settle some device."""
     activity: dict[str, list[float | None]] = field(default_factory=dict)
     """For plots: each device's activity from 0 to 1 (None in a gap), at the same few dozen telling moments."""
+    movement: Movement | None = None

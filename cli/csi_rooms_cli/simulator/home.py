@@ -1,0 +1,153 @@
+"""A simulated home: devices, receivers, and the bodies that move between them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .plan import Plan, Points, random_plan
+from .radio import Building, Channel, Physics, Receiver, random_physics
+from .tracks import Track, random_habits, resident
+
+type Radio = Literal["bfi", "esp32", "rssi"]
+
+LEVEL_AT_1_M = -28
+NOISE_LEVEL = -92
+
+
+@dataclass
+class Device:
+    """A transmitter. It stands on `spot`, unless it has been moved or has a carrier."""
+
+    mac: str
+    spot: Points
+    rate: float = 1.0
+    """Frames a second."""
+    antennas: int = 3
+    """How many of the access point's antennas its beamforming reports cover."""
+    best_snr: float = 30.0
+    """In dB: its transmitter's own limit."""
+    power: float = 0.0
+    """In dB, relative to the usual."""
+    moves: list[tuple[float, Points]] = field(default_factory=list)
+    """When it was put down, and where."""
+    carrier: Track | None = None
+    outages: list[tuple[float, float]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Signal:
+    """What one receiver hears of one device."""
+
+    mac: str
+    times: NDArray[np.float64]
+    channel: Channel
+    """(frames, subcarriers, antennas), with noise, scaled to a mean power near 1."""
+    levels: NDArray[np.float32]
+    """In whole dBm."""
+
+
+@dataclass
+class Home:
+    """Change it freely: append a track to `bodies`, or set a device's `rate`. Times are epoch seconds."""
+
+    seed: int
+    radio: Radio
+    building: Building
+    devices: list[Device]
+    receivers: list[Points]
+    bodies: list[Track] = field(default_factory=list)
+    level_noise: float = 0.5
+    """In dB."""
+    interference: float = 0.0
+    """How much the noise differs from frame to frame, in nepers."""
+
+    @property
+    def plan(self) -> Plan:
+        return self.building.plan
+
+    @property
+    def rooms(self) -> dict[str, str]:
+        """The room in which each device without a carrier ends up."""
+        return {
+            device.mac: self.plan.names[self.plan.room_of(device.moves[-1][1] if device.moves else device.spot)]
+            for device in self.devices
+            if device.carrier is None
+        }
+
+    def live_in(self, residents: int, start: float, end: float) -> list[Track]:
+        """Adds residents who go about their lives, and returns their tracks."""
+        rng = np.random.default_rng([self.seed, 1, len(self.bodies)])
+        habits = random_habits(self.plan, rng)
+        tracks = [resident(self.plan, habits, start, end, rng) for _ in range(residents)]
+        self.bodies += tracks
+        return tracks
+
+    def signals(
+        self, receiver: int, start: float, end: float, subcarriers: NDArray[np.integer], pooled: int = 1
+    ) -> Iterator[Signal]:
+        """Each device's frames in a span of time. A subcarrier has the noise of the mean of `pooled` real ones."""
+        carrier = 5.2e9 if self.radio == "bfi" else 2.44e9
+        listeners: dict[int, Receiver] = {}
+        for number, device in enumerate(self.devices):
+            seed = [self.seed, receiver, number, int(start * 1000)]
+            rng = np.random.default_rng(seed)
+            ticks = np.arange(np.ceil(start * device.rate), np.ceil(end * device.rate))
+            times = (ticks + rng.uniform(0, 0.2, len(ticks)) + number * 0.618 % 0.8) / device.rate
+            heard = rng.random(len(times)) > 0.03
+            for began, ended in device.outages:
+                heard &= (times < began) | (ended <= times)
+            if not len(times := times[heard]):
+                continue
+            antennas = device.antennas if self.radio == "bfi" else 1
+            if antennas not in listeners:
+                listeners[antennas] = Receiver(self.building, self.receivers[receiver], antennas, subcarriers, carrier)
+            channel = self._channel(device, listeners[antennas], times, [*seed, 1])
+
+            power = (channel.real**2 + channel.imag**2).mean(1)
+            levels = LEVEL_AT_1_M + device.power + 10 * np.log10(power)
+            heard = levels > NOISE_LEVEL
+            channel, levels = channel[heard] / np.sqrt(power[heard, None]), levels[heard]
+            noise = np.sqrt((10 ** ((NOISE_LEVEL - levels) / 10) + 10 ** (-device.best_snr / 10)) / 2 / pooled)
+            hiss = rng.standard_normal((len(channel), channel.shape[1] * 2), np.float32).view(np.complex64)
+            channel += hiss * (noise * rng.lognormal(0, self.interference, len(noise))).astype(np.float32)[:, None]
+            levels = np.round(levels + rng.normal(0, self.level_noise, len(levels))).astype(np.float32)
+            if len(levels):
+                yield Signal(device.mac, times[heard], channel.reshape(len(levels), -1, antennas), levels)
+
+    def _channel(self, device: Device, listener: Receiver, times: NDArray[np.float64], seed: list[int]) -> Channel:
+        if device.carrier is not None:
+            return listener.carried(device.carrier, times, seed)
+        spots = [device.spot, *(spot for _, spot in device.moves)]
+        stays = np.split(times, np.searchsorted(times, [moment for moment, _ in device.moves]))
+        parts = zip(spots, stays, strict=True)
+        return np.concatenate([listener.fixed(spot, self.bodies, stay, seed) for spot, stay in parts if len(stay)])
+
+
+def mac_address(number: int) -> str:
+    """A locally administered address, which no real device has from its maker."""
+    return (0x02C510000000 + number).to_bytes(6).hex(":")
+
+
+def random_home(
+    seed: int, counts: Sequence[int], radio: Radio = "bfi", receivers: int = 1, physics: Physics | None = None
+) -> Home:
+    """An empty home with `counts[room]` devices in each room, listed room by room."""
+    rng = np.random.default_rng([seed, 0])
+    physics = physics or random_physics(rng)
+    plan = random_plan(len(counts), physics.wall_loss, rng)
+    on_walls, best_snr, uneven_power = rng.uniform(0, 0.9), rng.uniform(16, 36), rng.uniform(0, 4)
+    devices: list[Device] = []
+    for room, count in enumerate(counts):
+        for spot in plan.spots(room, count, rng, 0.2):
+            if rng.random() < on_walls:
+                side, axis = rng.integers(2, size=2)
+                spot[axis] = plan.boxes[room, side, axis] + rng.uniform(0.05, 0.4) * (1 - 2 * side)
+            snr, power = rng.normal([best_snr, 0], [2, uneven_power]).tolist()
+            devices.append(Device(mac_address(len(devices) + 1), spot, best_snr=snr, power=power))
+    spots = [plan.spots(room, 1, rng, 0.2)[0] for room in np.resize(rng.permutation(len(counts)), receivers)]
+    return Home(
+        seed, radio, Building(plan, physics, rng), devices, spots, [], rng.uniform(0.25, 1.0), rng.uniform(0, 0.35)
+    )

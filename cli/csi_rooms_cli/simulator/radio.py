@@ -1,0 +1,157 @@
+"""The radio channel: static multipath, and bodies that both block and scatter it.
+
+Two-dimensional. A signal reaches a spot straight, through walls, and as the diffuse field that fills each room.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .plan import DOOR_WIDTH, Plan, Points
+from .tracks import Track
+
+type Channel = NDArray[np.complex64]
+
+LIGHT = 3e8
+SUBCARRIER_SPACING = 312_500
+
+
+@dataclass(frozen=True)
+class Physics:
+    """What differs between buildings."""
+
+    wall_loss: float
+    """In dB."""
+    exponent: float
+    """Of the loss with distance."""
+    height: float
+    """The usual difference in height between a body and an antenna, in metres."""
+    diffuse: float
+    """The diffuse field's power in a transmitter's room, relative to the straight path's at 1 m."""
+    furniture: float
+    """The strength of a static echo."""
+    echo: float
+    """The strength of a body's echo."""
+    shadow: float
+    """The share of a path's amplitude that a body on it takes."""
+    shadow_width: float
+    patchiness: float
+    """How unevenly an antenna covers its surroundings, in dB."""
+
+
+def random_physics(rng: np.random.Generator) -> Physics:
+    """Anything from bare rays to reverberant rooms, since real homes will differ from any one setting."""
+
+    def between(low: float, high: float) -> float:
+        return float(np.exp(rng.uniform(np.log(low), np.log(high))))
+
+    return Physics(
+        wall_loss=rng.uniform(3.5, 14),
+        exponent=rng.uniform(1.7, 2.7),
+        height=rng.uniform(0.3, 1.1),
+        diffuse=between(0.002, 0.15),
+        furniture=between(0.12, 0.7),
+        echo=between(0.1, 0.7),
+        shadow=rng.uniform(0.15, 0.9),
+        shadow_width=rng.uniform(0.2, 0.5),
+        patchiness=between(0.2, 2.5),
+    )
+
+
+def _distances(starts: Points, ends: Points) -> NDArray[np.float64]:
+    return np.hypot(starts[:, None, 0] - ends[:, 0], starts[:, None, 1] - ends[:, 1])
+
+
+class Building:
+    """A plan with its physics and furniture."""
+
+    def __init__(self, plan: Plan, physics: Physics, rng: np.random.Generator) -> None:
+        self.plan, self.physics = plan, physics
+        rooms = len(plan.boxes)
+        self.furniture = np.vstack([plan.spots(room, int(rng.integers(3, 9)), rng, 0.05) for room in range(rooms)])
+        self.strengths = physics.furniture * rng.normal(0, 0.7, (len(self.furniture), 2)) @ [1, 1j]
+        self._ripples = rng.normal(0, 1.2, (2, 6))
+
+        # Diffuse power leaks between rooms in proportion to what their shared wall and door let through.
+        leak = np.zeros((rooms, rooms))
+        for wall in plan.walls:
+            door = 0 if wall.door is None else DOOR_WIDTH * 10 ** (-wall.door_loss / 10)
+            leak[wall.rooms] = leak[wall.rooms[::-1]] = (wall.high - wall.low) * 10 ** (-wall.loss / 10) + door
+        absorption = np.ptp(plan.boxes, axis=1).sum(1)
+        self._diffuse = np.linalg.inv(np.diag(absorption + leak.sum(1)) - leak) * 8 * physics.diffuse
+
+    def reach(self, starts: Points, ends: Points) -> NDArray[np.float64]:
+        """(starts, ends): amplitude, relative to that of a free path of 1 m."""
+        plan, physics = self.plan, self.physics
+        patches = np.cos((starts * 7 @ self._ripples)[:, None] + ends @ self._ripples).sum(-1) / np.sqrt(3)
+        straight = np.hypot(_distances(starts, ends), physics.height) ** -physics.exponent
+        straight *= 10 ** ((physics.patchiness * patches - plan.loss(starts, ends)) / 10)
+        return np.asarray(np.sqrt(straight + self._diffuse[plan.room_of(starts)][:, plan.room_of(ends)]))
+
+    def shade(self, starts: Points, ends: Points) -> NDArray[np.float64]:
+        """(cells, paths): the share of each straight path's amplitude that a body in each cell takes."""
+        run, offset = ends - starts, self.plan.cells[:, None] - starts
+        along = np.clip((offset * run).sum(-1) / ((run * run).sum(-1) + 1e-9), 0, 1)
+        apart = ((offset - along[..., None] * run) ** 2).sum(-1)
+        return np.asarray(self.physics.shadow * np.exp(-apart / (2 * self.physics.shadow_width**2)))
+
+
+class Receiver:
+    """A row of antennas half a wavelength apart. Channels are flat: (..., subcarriers * antennas)."""
+
+    def __init__(
+        self, building: Building, spot: Points, antennas: int, subcarriers: NDArray[np.integer], carrier: float
+    ) -> None:
+        self.building, self.spot, self.antennas = building, spot[None], antennas
+        self._wavenumbers = 2 * np.pi * (carrier + subcarriers * SUBCARRIER_SPACING) / LIGHT
+        self._from_cells = self._arrivals(building.plan.cells)
+        self._from_furniture = self._arrivals(building.furniture) * building.strengths[:, None]
+        self._shade = building.shade(building.furniture, self.spot)
+
+    def _delays(self, lengths: NDArray[np.float64]) -> Channel:
+        turns = (lengths[..., None] * self._wavenumbers % (2 * np.pi)).astype(np.float32)
+        return np.repeat(np.cos(turns) - 1j * np.sin(turns), self.antennas, axis=-1).astype(np.complex64)
+
+    def _arrivals(self, points: Points) -> Channel:
+        """The channel along the last leg, from each point."""
+        lengths = _distances(self.spot, points)[0]
+        bearings = (points - self.spot) @ [0.8, 0.6] / (lengths + 1e-9)
+        steering = np.tile(np.exp(1j * np.pi * np.outer(bearings, range(self.antennas))), len(self._wavenumbers))
+        legs = self.building.reach(self.spot, points).T * self._delays(lengths) * steering
+        return np.asarray(legs, np.complex64)
+
+    def _paths(self, spots: Points) -> tuple[Channel, Channel]:
+        """From each spot: the straight path, and the (spots, furniture, ...) paths by way of the furniture."""
+        furniture = self.building.furniture
+        first = self.building.reach(spots, furniture)[..., None] * self._delays(_distances(spots, furniture))
+        return self._arrivals(spots), first * self._from_furniture
+
+    def fixed(self, spot: Points, bodies: Sequence[Track], times: NDArray[np.float64], seed: list[int]) -> Channel:
+        """The channel from a device that stands on this spot, while these bodies move."""
+        building, cells, rng = self.building, self.building.plan.cells, np.random.default_rng(seed)
+        (straight,), (echoes,) = self._paths(spot[None])
+        passed = (1 - self._shade) * (1 - building.shade(spot[None], building.furniture))
+        shadows = ((passed - 1) @ echoes - building.shade(spot[None], self.spot) * straight).astype(np.complex64)
+        first = building.reach(spot[None], cells).T * self._delays(_distances(spot[None], cells)[0])
+        body_echoes = (building.physics.echo * first * self._from_cells).astype(np.complex64)
+
+        channel = np.tile((straight + echoes.sum(0)).astype(np.complex64), (len(times), 1))
+        for body in bodies:
+            points, sways = body.at(times)
+            here = np.flatnonzero(sways >= 0)
+            cell, sways = building.plan.cell_of(points[here]), sways[here]
+            limbs = np.minimum(sways, 1) * 0.35 * rng.standard_normal(len(here))
+            turn = np.exp(limbs + 1j * sways * rng.standard_normal(len(here))).astype(np.complex64)
+            channel[here] += np.float32(body.size) * (shadows[cell] + body_echoes[cell] * turn[:, None])
+        return channel
+
+    def carried(self, carrier: Track, times: NDArray[np.float64], seed: list[int]) -> Channel:
+        """The channel from a device that goes along this track: NaN while it is out of the home."""
+        points, sways = carrier.at(times)
+        cells, which = np.unique(self.building.plan.cell_of(points), return_inverse=True)
+        straight, echoes = self._paths(self.building.plan.cells[cells])
+        turn = np.exp(1j * np.nan_to_num(sways) * np.random.default_rng(seed).standard_normal(len(times)))
+        turn[np.isnan(sways)] = np.nan
+        return np.asarray(straight[which] + echoes.sum(1)[which] * turn[:, None], np.complex64)

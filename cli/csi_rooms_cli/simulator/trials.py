@@ -1,0 +1,123 @@
+"""Homes of every sort, with their nuisances, lived in or walked through: what the engine is fitted and tried on."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from csi_rooms_engine.records import Visit, Windows
+
+from . import tracks
+from .home import Device, Home, Radio, mac_address, random_home
+from .record import record
+
+START = 1_800_000_000
+RADIOS: tuple[Radio, ...] = ("bfi", "esp32", "rssi")
+WALK_RATE = 5
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A home with what was measured in it. `visits` has every room: leave some out as needed."""
+
+    home: Home
+    people: list[tracks.Track]
+    windows: list[Windows]
+    visits: list[Visit]
+    end: float
+
+    @property
+    def mobile(self) -> set[str]:
+        return {device.mac for device in self.home.devices if device.carrier or len(device.moves) > 1}
+
+    @property
+    def rooms(self) -> dict[str, str]:
+        """The truth, for the devices that stay put."""
+        mobile = self.mobile
+        return {mac: room for mac, room in self.home.rooms.items() if mac not in mobile}
+
+
+def any_home(seed: int) -> Home:
+    """Two to nine rooms, some of them without a device, and one to three receivers."""
+    rng = np.random.default_rng([seed, 2])
+    rooms = int(rng.choice([2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 9]))
+    shares = np.sort(rng.dirichlet(np.full(rooms, rng.uniform(1.5, 12))) * rng.uniform(0.6, 1.4, rooms))[::-1]
+    counts = rng.multinomial(max(2, int(rooms * rng.uniform(0.6, 3.2))), shares / shares.sum())
+    counts += rng.random(rooms) < 0.85
+    radio, receivers = RADIOS[rng.choice(3, p=[0.37, 0.36, 0.27])], int(rng.choice([1, 2, 3], p=[0.74, 0.2, 0.06]))
+    home = random_home(seed, counts.tolist(), radio, receivers)
+    antennas = rng.choice([2, 3, 4], len(home.devices) if rng.random() < 0.4 else 1, p=[0.4, 0.4, 0.2])
+    for device, count in zip(home.devices, np.resize(antennas, len(home.devices)), strict=True):
+        device.antennas = int(count)
+    return home
+
+
+def add_nuisances(home: Home, people: list[tracks.Track], start: float, end: float, rng: np.random.Generator) -> None:
+    """Uneven rates, outages, a fan, a pet, and devices that do not stay put, each by chance."""
+    plan, long = home.plan, end - start > 3600
+    uneven = rng.random() < 0.6
+    for device in home.devices:
+        device.rate *= float(np.exp(rng.uniform(-1.4, 0.3))) if uneven else 1
+        device.rate *= rng.uniform(0.01, 0.2) if rng.random() < 0.04 else 1
+        if rng.random() < 0.15:
+            began = rng.uniform(start, end)
+            device.outages.append((began, began + rng.uniform(0.03, 0.5) * (end - start)))
+    if rng.random() < 0.6:
+        home.bodies.append(tracks.fan(plan, start, end, rng))
+    if rng.random() < 0.3:
+        home.bodies.append(
+            tracks.resident(plan, tracks.random_habits(plan, rng), start, end, rng, rng.uniform(0.1, 0.3))
+        )
+
+    def add_device(**traits: object) -> None:
+        home.devices.append(replace(home.devices[0], mac=mac_address(len(home.devices) + 1), outages=[], **traits))  # type: ignore[arg-type]
+
+    if people and rng.random() < 0.7:
+        add_device(carrier=people[0])
+    if long and rng.random() < 0.25:
+        home.bodies.append(robot := tracks.vacuum(plan, start, end, rng))
+        add_device(carrier=robot)
+    if long and people and rng.random() < 0.3:
+        moments = np.sort(rng.uniform(0.1, 0.9, int(rng.integers(2, 6)) * int(np.ceil((end - start) / tracks.DAY))))
+        spots = [plan.spots(int(rng.integers(len(plan.boxes))), 1, rng)[0] for _ in moments]
+        add_device(moves=list(zip((start + moments * (end - start)).tolist(), spots, strict=True)))
+
+
+def trial(home: Home, hours: float, residents: int, walk: bool = False, messy: bool = False) -> Trial:
+    """A guided walk, if asked for, and then this many hours of life with a motion sensor in every room."""
+    rng, plan = np.random.default_rng([home.seed, 3]), home.plan
+    people, windows, visits, begins = [], [], [], float(START)
+    if walk:
+        order, still = rng.permutation(len(plan.boxes)).tolist(), rng.choice([15, 60, 60])
+        walker, spans = tracks.guided_walk(plan, order, START + still, rng.uniform(25, 75), rng, rng.choice([0, 0, 2]))
+        late = rng.choice([0, 0, 1, 3]) * rng.standard_normal((len(spans), 2))
+        visits += [
+            Visit(a + da, b + db, plan.names[room], True) for (a, b, room), (da, db) in zip(spans, late, strict=True)
+        ]
+        begins = np.ceil(walker.times[-1] / 10) * 10
+        home.bodies.append(walker)
+        if rng.random() < 0.15:  # someone else stays in the home
+            home.live_in(1, START, begins)[0].sways[:] *= rng.uniform(0, 0.3)
+    end = begins + hours * 3600
+    if hours:
+        people = home.live_in(residents, begins, end)
+        hold = rng.choice([0, 10, 30, 90])
+        for room, name in enumerate(plan.names):
+            visits += [Visit(*span, name) for span in tracks.sensor_spans(plan, people, room, hold, begins, end)]
+    if messy:
+        add_nuisances(home, people or home.bodies[: int(walk)], START, end, rng)
+    if walk:
+        hurried = replace(home, devices=[replace(device, rate=device.rate * WALK_RATE) for device in home.devices])
+        windows.append(record(hurried, START, begins, 2))
+    windows += [
+        record(home, at, min(at + tracks.DAY / 2, end)) for at in np.arange(begins, end, tracks.DAY / 2).tolist()
+    ]
+    return Trial(home, people, windows, visits, end)
+
+
+def any_trial(seed: int) -> Trial:
+    """A walk, some hours of life, both, or an empty home."""
+    rng = np.random.default_rng([seed, 4])
+    sort = rng.choice(["walk", "life", "both", "empty"], p=[0.45, 0.42, 0.08, 0.05])
+    hours = {"walk": 0, "empty": 2}.get(sort, rng.choice([0.25, 1, 3, 5, 8, 8, 12]))
+    residents = 0 if sort == "empty" else int(rng.choice([1, 1, 2, 2, 3, 4, 5]))
+    return trial(any_home(seed), hours, residents, sort in ("walk", "both"), rng.random() < 0.6)
