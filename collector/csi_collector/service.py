@@ -1,0 +1,137 @@
+"""The running collector: its sources, its pinger, its spool and what it remembers."""
+
+import asyncio
+import math
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+
+from .archive import Archive, Page
+from .batch import Batch
+from .clock import Clock
+from .documents import Document
+from .errors import InputError
+from .features import Spec
+from .ping import Pinger
+from .pipeline import LIVE_SECONDS
+from .problems import Problems
+from .settings import LONGEST_WALK_LEASE, Settings
+from .sources.base import PAUSE, Source
+from .spool import Spool
+from .watch import Watch
+from .windows import merge
+
+STORE_SECONDS = 65
+"""Between writes when nobody fetches. Each write costs whole blocks and a journal entry, which wear an SD card."""
+STORE_BYTES = 1 << 20
+
+
+class Service:
+    """Add sources, then `run`."""
+
+    def __init__(self, data: Path, spool_bytes: int, ping_rate: float) -> None:
+        self.problems = Problems()
+        self._documents = {name: Document(data / f"{name}.json", self.problems) for name in ("id", "clock", "watch")}
+        self.id = self._documents["id"].load(lambda stored: str(stored["id"]), secrets.token_hex(6))
+        self.clock = self._documents["clock"].load(Clock.from_json, Clock())
+        self.settings = Settings(self.clock, self._documents["watch"].load(Watch.from_json, Watch()))
+        self.archive = Archive(Spool(data / "spool", spool_bytes, self.problems), self.clock)
+        self.pinger = Pinger(self.settings, ping_rate, self.problems)
+        self.sources: list[Source] = []
+        self._ticked = self._stored = self.clock.steady()
+        self._saving = asyncio.Lock()
+
+    async def run(self) -> None:
+        """Until cancelled; then it stores all that it holds."""
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                for source in self.sources:
+                    tasks.create_task(source.run())
+                if any(source.kind != "replay" for source in self.sources):
+                    tasks.create_task(self.pinger.run())
+                tasks.create_task(self._keep_storing())
+                while True:
+                    await asyncio.sleep(1 + 2 * PAUSE - (self.clock.now() % 1))
+                    self._tick()
+        finally:
+            self._tick()
+            self._seal(self.clock.offset, unfinished=True)
+            await self._store()
+
+    async def hear_time(self, theirs: float) -> None:
+        """Follows the clock of whoever is asking."""
+        before = self.clock.runs[self.clock.run]
+        self._steer(lambda: self.clock.hear(theirs))
+        if self.clock.runs[self.clock.run] != before:
+            await self.save()
+
+    async def watch(self, watch: Watch) -> None:
+        """Keeps these devices from now on, and after a restart."""
+        if watch != self.settings.watch:
+            self.settings.watch = watch
+            for source in self.sources:
+                if source.kind != "replay":
+                    source.follow_settings()
+            await self.save()
+
+    def walk(self, seconds: object) -> None:
+        """Starts, prolongs or ends a guided walk."""
+        if not isinstance(seconds, int | float) or not 0 <= seconds <= LONGEST_WALK_LEASE:
+            raise InputError(f'"seconds" must be a number from 0 to {LONGEST_WALK_LEASE}')
+        self.settings.walk_until = self.clock.steady() + seconds
+
+    async def page(self, cursor: str) -> Page:
+        """Stores what is finished first, so that nothing is handed out that a kill could lose."""
+        self._seal(self.clock.offset)
+        await self._store()
+        return await self.archive.page(cursor)
+
+    def live(self, seconds: float) -> Batch:
+        """The last few whole seconds."""
+        if not 1 <= seconds <= LIVE_SECONDS:
+            raise InputError(f'"seconds" must be a number from 1 to {LIVE_SECONDS}')
+        batch = Batch.join([batch for source in self.sources for batch in source.pipeline.live()])
+        end, starts = math.floor(self._ticked + self.clock.offset), batch.rows["start"]
+        return Batch.join([Batch(batch.links, merge(batch.rows[(starts >= end - seconds) & (starts < end)], 1))])
+
+    async def save(self) -> None:
+        """Writes whichever of the small files has changed."""
+        async with self._saving:
+            contents = {"id": {"id": self.id}, "clock": self.clock.to_json(), "watch": self.settings.watch.to_json()}
+            await asyncio.to_thread(lambda: [self._documents[name].save(data) for name, data in contents.items()])
+
+    def _tick(self) -> None:
+        self._steer(self.clock.follow_system)
+        self._ticked = self.clock.steady()
+        for source in self.sources:
+            source.tick()
+
+    def _steer(self, change: Callable[[], None]) -> None:
+        """No window may straddle a jump of the clock."""
+        before = self.clock.offset
+        change()
+        if self.clock.offset != before:
+            self._seal(before, unfinished=True)
+            for source in self.sources:
+                source.pipeline.restart()
+
+    def _seal(self, offset: float, *, unfinished: bool = False) -> None:
+        batches = [batch for source in self.sources for batch in source.pipeline.take(offset, unfinished=unfinished)]
+        self.archive.add(batches, offset, (self.settings.watch.papers or Spec()).step)
+
+    async def _store(self) -> None:
+        self._stored = self.clock.steady()
+        await self.archive.write()
+
+    async def _keep_storing(self) -> None:
+        saved = self.clock.steady()
+        while True:
+            await asyncio.sleep(1)
+            patience = self.settings.window_seconds if self.settings.walk_seconds_left else STORE_SECONDS
+            waiting = sum(source.pipeline.waiting_bytes for source in self.sources)
+            if self.clock.steady() - self._stored > patience or waiting > STORE_BYTES:
+                self._seal(self.clock.offset)
+                await self._store()
+            if self.clock.steady() - saved > STORE_SECONDS:  # after a full disk, or a jump of the system's clock
+                saved = self.clock.steady()
+                await self.save()

@@ -1,0 +1,30 @@
+"""What every source and the pinger follow."""
+
+from dataclasses import dataclass, field
+
+from .clock import Clock
+from .watch import Watch
+
+WINDOW_SECONDS = 10
+WALK_WINDOW_SECONDS = 2
+LONGEST_WALK_LEASE = 600
+
+
+@dataclass(slots=True)
+class Settings:
+    """The clock, the named devices and the walk. A walk is never stored, so a restart ends it too."""
+
+    clock: Clock = field(default_factory=Clock)
+    watch: Watch = field(default_factory=Watch)
+    walk_until: float = 0.0
+    """By the steady clock."""
+
+    @property
+    def walk_seconds_left(self) -> float:
+        """Zero outside a guided walk."""
+        return max(0.0, self.walk_until - self.clock.steady())
+
+    @property
+    def window_seconds(self) -> int:
+        """The length of the windows that are being stored."""
+        return WALK_WINDOW_SECONDS if self.walk_seconds_left else WINDOW_SECONDS
