@@ -46,11 +46,14 @@ class Decoder:
         phases: bool = False,
         clock: Callable[[], float] | None = None,
         tally: Tally | None = None,
+        first_angles: bool = False,
     ) -> None:
         self.tally = tally or Tally()
         self._links = Links(self.tally)
         self._links.watch(watched)
-        self._reports = Reports(self._links, phases=phases)
+        self._reports = Reports(self._links, phases=phases, keep_first=first_angles)
+        self.first_angles = self._reports.first_angles
+        """If asked for: each link's first report as it was sent, with a list of whole numbers per subcarrier."""
         self._anchor = Anchor(clock)
         self._head = b""
         self._gzip: zlib._Decompress | None = None

@@ -21,6 +21,8 @@ _MANTISSAS = np.full(1 << 16, -1, np.int8)
 _MANTISSAS[list(_CHIPS)] = list(_CHIPS.values())
 _FRAME_CLASSES = ("", ", control frames", ", data frames")
 """Data is sent from other antennas, in other formats, than management and control frames."""
+_SUBCARRIERS = np.array([index for index in range(-26, 27) if abs(index) not in (0, 7, 21)])
+"""Frames of every format fill these in each 20 MHz channel. The rest are pilots, or hold junk and status words."""
 _FILLED = 1 / 6
 """A 20 MHz channel holds a frame if its amplitude is at least this share of the strongest one's."""
 _BINS = 1 << 15
@@ -67,7 +69,7 @@ def decode(payloads: Packets, links: Links) -> list[Frames]:
     frames, chosen = [], np.flatnonzero(keep)
     for key, group in by_value((lengths >> 8 | mantissas << 8)[chosen]):
         rows, channels = chosen[group], key & 0xFF
-        amplitudes = np.empty((len(rows), channels, 52), np.float32)
+        amplitudes = np.empty((len(rows), channels, len(_SUBCARRIERS)), np.float32)
         step = _BINS // (64 * channels)
         for start in range(0, len(rows), step):
             part = rows[start : start + step]
@@ -80,12 +82,9 @@ def decode(payloads: Packets, links: Links) -> list[Frames]:
 
 @cache
 def _used_bins(channels: int) -> Integers:
-    """Subcarriers 1 to 26 on either side of each 20 MHz channel's centre, lowest first.
-
-    Frames of every format fill those. The others are empty in some, and hold the firmware's junk or status words.
-    """
+    """The bins of _SUBCARRIERS in each 20 MHz channel, lowest frequency first."""
     centres = 64 * np.arange(channels) - 32 * (channels - 1)
-    return np.add.outer(centres, np.r_[-26:0, 1:27]).ravel() % (64 * channels)
+    return np.add.outer(centres, _SUBCARRIERS).ravel() % (64 * channels)
 
 
 def _amplitudes(raw: NDArray[np.uint8], mantissa_bits: int, out: Values) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ..frames import Frames
+from ..frames import Frames, Link
 from .links import Heard, Links, Values
 from .packets import Block, Integers, Mask, by_value
 from .report_format import EHT, HE, VHT, ReportFormat, report_format
@@ -41,8 +41,10 @@ class _Unfinished:
 class Reports:
     """The reports of one source."""
 
-    def __init__(self, links: Links, *, phases: bool) -> None:
+    def __init__(self, links: Links, *, phases: bool, keep_first: bool) -> None:
         self.phases = phases
+        self.first_angles: dict[Link, list[list[int]]] = {}
+        self._keep_first = keep_first
         self._links = links
         self._unfinished: dict[tuple[int, ...], _Unfinished] = {}
 
@@ -88,8 +90,7 @@ class Reports:
                 snapped = bodies.snapped[rows] & (spare < 0)
                 links.skip("snapped", devices[rows[snapped]])
                 links.skip("bad_report", devices[rows[wrong & ~snapped]])
-            describe, measure = partial(_describe, layout, place), partial(self._measure, layout, bodies)
-            frames += links.sort("bfi", heard, rows[~wrong], describe, measure)
+            frames += self._sort(layout, bodies, heard, rows[~wrong], partial(_describe, layout, place))
         return frames, is_report
 
     def close(self) -> None:
@@ -101,9 +102,23 @@ class Reports:
         among = self._links.sift(among, wrong & bodies.snapped, "snapped", devices)
         return self._links.sift(among, wrong, "bad_report", devices)
 
-    def _measure(self, layout: ReportFormat, bodies: Bodies, rows: Integers) -> tuple[Values, Values | None]:
-        packed = bodies.block.rows(bodies.starts[rows] + layout.columns, layout.angle_bytes + 1)
-        return layout.radians(packed, psi=True), layout.radians(packed, psi=False) if self.phases else None
+    def _sort(
+        self, layout: ReportFormat, bodies: Bodies, heard: Heard, rows: Integers, describe: Callable[[int], str]
+    ) -> list[Frames]:
+        packed = np.empty(0, np.uint8)
+
+        def measure(order: Integers) -> tuple[Values, Values | None]:
+            nonlocal packed
+            packed = bodies.block.rows(bodies.starts[order] + layout.columns, layout.angle_bytes + 1)
+            return layout.radians(packed, psi=True), layout.radians(packed, psi=False) if self.phases else None
+
+        frames, position = self._links.sort("bfi", heard, rows, describe, measure), 0
+        for batch in frames if self._keep_first else ():
+            if batch.link not in self.first_angles:
+                phi = layout.radians(packed[position : position + 1], psi=False)
+                self.first_angles[batch.link] = layout.codes(phi[0], batch.values[0]).tolist()
+            position += len(batch.times)
+        return frames
 
     def _join(self, bodies: Bodies, rows: Integers, keys: Integers, heard: Heard) -> tuple[Bodies, Mask]:
         """Bodies in which each report's last segment stands for the whole report, and which those are."""
