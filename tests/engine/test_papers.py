@@ -75,6 +75,13 @@ def test_clear_rooms_are_found(method, rooms):
     assert ari(papers.place(home(), method=method, rooms=rooms)) == 1
 
 
+def test_group_ids_persist():
+    memory = {"groups": {"0-0": 7, "2-1": 3}, "rooms": {"0-0": "Hall"}}
+    result = papers.place(home(), memory=memory)
+    assert [result.placements[name].group for name in ("0-2", "1-2", "2-2")] == [7, 8, 3]
+    assert result.memory["rooms"] == memory["rooms"]
+
+
 def test_ica_sampling_finds_rarely_used_rooms_that_random_sampling_misses():
     features = home(4, shares=[0.94, 0.02, 0.02, 0.02])
     scores = {

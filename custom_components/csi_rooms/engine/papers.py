@@ -6,15 +6,18 @@ The papers stop at groups. Choosing the number of rooms, naming the groups and t
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .groups import number
 from .ica import fast_ica, pca
 from .kmeans import kmeans, silhouette
 from .papers_table import Table
 from .records import Features
-from .results import Placement, Result, Status
+from .results import Memory, Placement, Result, Status
 
 METHODS = ("ica", "pca", "random")
 COMPONENTS = 12
@@ -38,11 +41,16 @@ def place(
     rooms: int | None = None,
     samples: int = SAMPLES,
     seed: int = 0,
+    memory: Memory | None = None,
 ) -> Result:
-    """Groups the devices, and names the groups after the known devices in them."""
-    known = known or {}
+    """Groups the devices, and names the groups after the known devices in them.
+
+    `features` is read once, a piece at a time. Of the previous result's `memory`, only the group ids are used.
+    """
+    known, memory = known or {}, memory or Memory()
     table = Table.gather(features)
     placements = {link.device: Placement(Status.TOO_QUIET) for link in table.heard}
+    ids: dict[str, int] = {}
     if table.devices:
         rng = np.random.default_rng(seed)
         situations = find_situations(table, method, rng)
@@ -51,10 +59,13 @@ def place(
             draws.append(group(table, sample(situations, samples, rng), rooms, rng))
             rooms = rooms or int(draws[0].max()) + 1
         placements |= _name(table.devices, draws, known)
+        groups = [list(compress(table.devices, draws[0] == label)) for label in np.unique(draws[0])]
+        ids = number(groups, memory.get("groups", {}))
     placements |= {link.device: Placement(Status.ACCESS_POINT) for link in table.heard if link.peer == link.device}
     for device in placements.keys() & known.keys():
-        placements[device] = Placement(Status.KNOWN, placements[device].group, known[device], 1.0)
-    return Result(dict(sorted(placements.items())))
+        placements[device] = Placement(Status.KNOWN, room=known[device], confidence=1.0)
+    numbered = {device: replace(placements[device], group=ids.get(device)) for device in sorted(placements)}
+    return Result(numbered, memory | Memory(groups=ids))
 
 
 def find_situations(table: Table, method: str, rng: np.random.Generator) -> Labels:
@@ -96,20 +107,20 @@ def _name(devices: Sequence[str], draws: Sequence[Labels], known: Mapping[str, s
 
     placements = {}
     for index, (device, vote) in enumerate(zip(devices, votes, strict=True)):
-        label, often = int(draws[0][index]), together[:, index].mean(0)
+        often = together[:, index].mean(0)
         own = np.flatnonzero(together[0, index])
         mates = tuple(devices[mate] for mate in own[np.argsort(-often[own], kind="stable")])
         if known.keys().isdisjoint(mates):
             steadiness = float(often[own].mean() if len(own) else 1 - often.max())
             placements[device] = Placement(
-                Status.UNNAMED, label, None, steadiness * record, mates=mates, evidence=("passive",)
+                Status.UNNAMED, confidence=steadiness * record, mates=mates, evidence=("passive",)
             )
             continue
         candidates = tuple(sorted(vote, key=lambda room: (-vote[room], room)))
         confidence = vote[candidates[0]] * record
         status = Status.PLACED if confidence >= SURE else Status.BETWEEN_ROOMS
         placements[device] = Placement(
-            status, label, candidates[0], confidence, candidates[:3], mates, ("known", "passive")
+            status, None, candidates[0], confidence, candidates[:3], mates, ("known", "passive")
         )
     return placements
 
