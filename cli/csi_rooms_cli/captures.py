@@ -8,17 +8,20 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from csi_collector.decode import Decoder, read_file
+from csi_collector.decode import Decoder
 from csi_collector.errors import InputError
 from csi_collector.features import Extractor, Spec
 from csi_collector.frames import Frames
+from csi_collector.settings import WALK_WINDOW_SECONDS, WINDOW_SECONDS
 from csi_collector.windows import Meter, Rows, merge
 from csi_rooms_engine.records import Features, Link, Visit, Windows
 
-SECONDS, WALK_SECONDS = 10, 2
+from .progress import reading
+
 BEFORE_WALK = 120
-"""The still time before a walk is its yardstick, so it has short windows too."""
+"""The still time before a walk is what the walk is compared with, so it has short windows too."""
 CHUNK_ROWS = 100_000
 CHUNK_LINKS = 10_000
 
@@ -36,13 +39,13 @@ class Captures:
     def windows(self) -> Iterator[Windows]:
         """The windows that a collector would have stored."""
         walks = np.array([(v.start - BEFORE_WALK, v.end) for v in self._visits if v.guided]).reshape(-1, 2)
-        walk_starts = [np.arange(start // SECONDS * SECONDS, end, SECONDS) for start, end in walks]
+        walk_starts = [np.arange(start // WINDOW_SECONDS * WINDOW_SECONDS, end, WINDOW_SECONDS) for start, end in walks]
         walking = np.unique(np.concatenate([[], *walk_starts])).astype(np.int64)
         meters: dict[Link, Meter] = defaultdict(Meter)
         links: dict[Link, int] = {}
         parts, size = list[Rows](), 0
         for link, frames in self._frames(phases=False):
-            parts.append(meters[link].measure(frames, WALK_SECONDS if len(walking) else SECONDS))
+            parts.append(meters[link].measure(frames, WALK_WINDOW_SECONDS if len(walking) else WINDOW_SECONDS))
             parts[-1]["link"] = links.setdefault(link, len(links))
             size += len(parts[-1]) + 1
             if size >= CHUNK_ROWS or len(links) >= CHUNK_LINKS:
@@ -63,24 +66,25 @@ class Captures:
     def _frames(self, phases: bool) -> Iterator[tuple[Link, Frames]]:
         spans: dict[Path, tuple[float, float]] = {}
         starts, wall_clock = list(self._starts), True
-        for path in self._paths:
-            decoder = Decoder(phases=phases)
-            batches = read_file(path, decoder)
-            opening = next(batches)
-            shift = 0.0
-            if not decoder.wall_clock and starts:
-                shift = starts.pop(0)
-            elif not decoder.wall_clock:
-                wall_clock = False
-                if len(self._paths) > 1:
-                    raise InputError(f"{path} cannot be lined up with the other files. {_NO_CLOCK}")
-            first, last = np.inf, -np.inf
-            for batch in chain([opening], batches):
-                frames = replace(batch, times=batch.times + shift) if shift else batch
-                first, last = min(first, frames.times[0]), max(last, frames.times[-1])
-                self.devices.add(frames.link.device)
-                yield Link(str(path), *frames.link), frames
-            spans[path] = first, last
+        with reading(self._paths) as read:
+            for path in self._paths:
+                decoder = Decoder(phases=phases)
+                batches = read(path, decoder)
+                opening = next(batches)
+                shift = 0.0
+                if not decoder.wall_clock and starts:
+                    shift = starts.pop(0)
+                elif not decoder.wall_clock:
+                    wall_clock = False
+                    if len(self._paths) > 1:
+                        raise InputError(f"{path} cannot be lined up with the other files. {_NO_CLOCK}")
+                first, last = np.inf, -np.inf
+                for batch in chain([opening], batches):
+                    frames = replace(batch, times=batch.times + shift) if shift else batch
+                    first, last = min(first, frames.times[0]), max(last, frames.times[-1])
+                    self.devices.add(frames.link.device)
+                    yield Link(str(path), *frames.link), frames
+                spans[path] = first, last
         if starts:
             self.notes.append("--booted was given more often than there are logs without a wall clock.")
         self._check_overlap(spans)
@@ -115,10 +119,10 @@ _NO_CLOCK = (
 )
 
 
-def _stored(rows: Rows, walking: np.ndarray) -> Rows:
+def _stored(rows: Rows, walking: NDArray[np.int64]) -> Rows:
     """Long windows, but short ones within the long windows that start at `walking`."""
-    short = np.isin(rows["start"] // SECONDS * SECONDS, walking)
-    return np.concatenate([merge(rows[~short], SECONDS), merge(rows[short], WALK_SECONDS)])
+    short = np.isin(rows["start"] // WINDOW_SECONDS * WINDOW_SECONDS, walking)
+    return np.concatenate([merge(rows[~short], WINDOW_SECONDS), merge(rows[short], WALK_WINDOW_SECONDS)])
 
 
 def _span(start: float, end: float) -> str:

@@ -118,11 +118,11 @@ def _read(path: Path, columns: tuple[str, ...], add: Callable[[dict[str, str]], 
         data = file.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise InputError(f"{path} is larger than {MOST_BYTES >> 20} MB, which is too large for a table of rooms")
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    text = decode(data)
     if text is None or data.startswith(b"PK\x03\x04"):
         raise InputError(f"{path} is not a text file: save it as CSV (UTF-8)")
     for separator in ",;\t|":
-        rows = _rows(str(text), separator)
+        rows = table_rows(text, separator)
         with suppress(csv.Error):  # quoting that makes no sense with this separator
             headers = ([_column(cell) for cell in cells] for _, cells in islice(rows, TITLE_ROWS))
             if header := next((header for header in headers if set(columns) <= set(header)), None):
@@ -146,7 +146,13 @@ def _read(path: Path, columns: tuple[str, ...], add: Callable[[dict[str, str]], 
         raise InputError(f"{path}, after line {line}: a quotation mark is not closed") from error
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def decode(data: bytes) -> str | None:
+    """Text in the encodings that spreadsheets and Windows save, or None."""
+    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    return None if best is None else str(best)
+
+
+def table_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Line numbers and trimmed cells, without empty rows and comments."""
     reader = csv.reader(StringIO(text.rstrip("\x1a"), newline=None), delimiter=separator, skipinitialspace=True)
     for row in reader:
