@@ -138,7 +138,7 @@ def random_home(
     rng = np.random.default_rng([seed, 0])
     physics = physics or random_physics(rng)
     plan = random_plan(len(counts), physics.wall_loss, rng)
-    on_walls, best_snr, uneven_power = rng.uniform(0, 0.9), rng.uniform(16, 36), rng.uniform(0, 4)
+    on_walls, best_snr, uneven_power = rng.uniform(0, 0.9), rng.uniform(20, 38), rng.uniform(0, 4)
     devices: list[Device] = []
     for room, count in enumerate(counts):
         for spot in plan.spots(room, count, rng, 0.2):

@@ -32,6 +32,8 @@ class Physics:
     """The diffuse field's power in a transmitter's room, relative to the straight path's at 1 m."""
     furniture: float
     """The strength of a static echo."""
+    detour: float
+    """The mean length that further bounces add to an echo's path, in metres."""
     echo: float
     """The strength of a body's echo."""
     shadow: float
@@ -39,6 +41,21 @@ class Physics:
     shadow_width: float
     patchiness: float
     """How unevenly an antenna covers its surroundings, in dB."""
+
+
+BRICK = Physics(
+    wall_loss=10,
+    exponent=2,
+    height=0.7,
+    diffuse=0.04,
+    furniture=0.45,
+    detour=4,
+    echo=0.5,
+    shadow=0.5,
+    shadow_width=0.3,
+    patchiness=0.7,
+)
+"""A middling home with brick walls."""
 
 
 def random_physics(rng: np.random.Generator) -> Physics:
@@ -52,8 +69,9 @@ def random_physics(rng: np.random.Generator) -> Physics:
         exponent=rng.uniform(1.7, 2.7),
         height=rng.uniform(0.3, 1.1),
         diffuse=between(0.002, 0.15),
-        furniture=between(0.12, 0.7),
-        echo=between(0.1, 0.7),
+        furniture=between(0.2, 0.9),
+        detour=between(0.5, 12),
+        echo=between(0.2, 1.0),
         shadow=rng.uniform(0.15, 0.9),
         shadow_width=rng.uniform(0.2, 0.5),
         patchiness=between(0.2, 2.5),
@@ -72,6 +90,8 @@ class Building:
         rooms = len(plan.boxes)
         self.furniture = np.vstack([plan.spots(room, int(rng.integers(3, 9)), rng, 0.05) for room in range(rooms)])
         self.strengths = physics.furniture * rng.normal(0, 0.7, (len(self.furniture), 2)) @ [1, 1j]
+        self.detours = rng.exponential(physics.detour, len(self.furniture))
+        self.body_detours = rng.exponential(physics.detour, len(plan.cells))
         self._ripples = rng.normal(0, 1.2, (2, 6))
 
         # Diffuse power leaks between rooms in proportion to what their shared wall and door let through.
@@ -107,7 +127,9 @@ class Receiver:
         self.building, self.spot, self.antennas = building, spot[None], antennas
         self._wavenumbers = 2 * np.pi * (carrier + subcarriers * SUBCARRIER_SPACING) / LIGHT
         self._from_cells = self._arrivals(building.plan.cells)
-        self._from_furniture = self._arrivals(building.furniture) * building.strengths[:, None]
+        self._from_cells *= 0.7 + 0.7 * self._delays(building.body_detours)
+        self._from_furniture = self._arrivals(building.furniture) * self._delays(building.detours)
+        self._from_furniture *= building.strengths[:, None]
         self._shade = building.shade(building.furniture, self.spot)
 
     def _delays(self, lengths: NDArray[np.float64]) -> Channel:

@@ -14,7 +14,7 @@ PSI_STEP = np.pi / 32
 def record(home: Home, start: float, end: float, seconds: int = 10) -> Windows:
     """Windows of this length from every receiver. One subcarrier stands for each of the meter's bands."""
     pooled = 8 if home.radio == "bfi" else 4
-    subcarriers = (np.arange(1 if home.radio == "rssi" and home.seed % 2 else BANDS) - BANDS // 2) * pooled
+    subcarriers = np.linspace(-6, 6, 4 if home.radio == "rssi" else BANDS).astype(int) * pooled
     links, parts = list[Link](), [np.empty(0, WINDOW)]
     for receiver in range(len(home.receivers)):
         for signal in home.signals(receiver, start, end, subcarriers, pooled):
