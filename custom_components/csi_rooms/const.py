@@ -1,0 +1,39 @@
+"""Names that the integration's parts share."""
+
+import logging
+from typing import Final
+
+from homeassistant.util.signal_type import SignalType
+
+DOMAIN: Final = "csi_rooms"
+LOGGER: Final = logging.getLogger(__package__)
+
+SUBENTRY_COLLECTOR: Final = "collector"
+
+CONF_ASK_ALOUD: Final = "ask_aloud"
+CONF_AUTOMATIC: Final = "automatic"
+CONF_FINGERPRINT: Final = "fingerprint"
+CONF_FOLLOW_MOVEMENT: Final = "follow_movement"
+CONF_METHOD: Final = "method"
+CONF_PING: Final = "ping"
+CONF_ROOMS: Final = "rooms"
+
+METHOD_AUTO: Final = "auto"
+METHODS: Final = (METHOD_AUTO, "ica", "pca", "random")
+PING_MAINS: Final = "mains"
+PING_ALL: Final = "all"
+PING_NONE: Final = "none"
+
+DEFAULT_OPTIONS: Final = {
+    CONF_AUTOMATIC: True,
+    CONF_PING: PING_MAINS,
+    CONF_ASK_ALOUD: True,
+    CONF_FOLLOW_MOVEMENT: False,
+    CONF_METHOD: METHOD_AUTO,
+}
+
+EVENT_ASSIGNED: Final = "csi_rooms_assigned"
+EVENT_WALK: Final = "csi_rooms_walk"
+
+SIGNAL_UPDATED: Final[SignalType[()]] = SignalType("csi_rooms_updated")
+"""Sent on every change but of live movement, and when the entry is loaded or unloaded."""
