@@ -14,6 +14,8 @@ _LONGEST_STEP = 60_000_000
 """Microseconds. A counter that falls has wrapped if it is then no further on than this; else the board restarted."""
 _TOLERANCE = 2.0
 """Seconds by which the counter may stray from the wall clock."""
+_REACH = 256
+"""Lines that are checked together after the offset has changed, since it may soon change again."""
 _SECONDS = re.compile(rb"(\d{10})(?:\.(\d+)|,(\d+)(?!\d|,))?")
 _DATE = re.compile(rb"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?")
 
@@ -49,15 +51,20 @@ class BoardClock:
             if date := _DATE.search(text, *lines.prefixes[row].tolist()):
                 with suppress(ValueError, OverflowError):
                     walls[row] = datetime.fromisoformat(date[0].decode()).timestamp()
-        stuck = (steps == 0) & ~np.isnan(walls)
-        if not (stuck | (abs(walls - elapsed - self._offset) > _TOLERANCE)).any():
-            return elapsed + self._offset
+        stuck = (steps == 0) & ~np.isnan(walls)  # firmware that prints no real counter
 
-        offsets, self.wall_clock = [], True
-        for row, (wall, time, forced) in enumerate(zip(walls.tolist(), elapsed.tolist(), stuck.tolist(), strict=True)):
-            if forced or abs(wall - time - self._offset) > _TOLERANCE:
-                if lines.seconds[row] and (exact := _SECONDS.match(text, int(lines.seconds_at[row]))):
-                    wall = float(b"%s.%s" % (exact[1], exact[2] or exact[3] or b"5"))
-                self._offset = wall - time
-            offsets.append(self._offset)
-        return elapsed + np.array(offsets)
+        times, row, reach = np.empty(len(elapsed)), 0, _REACH
+        while row < len(times):
+            part = slice(row, row + reach)
+            times[part] = elapsed[part] + self._offset
+            astray = stuck[part] | (abs(walls[part] - times[part]) > _TOLERANCE)
+            if not astray.any():
+                row, reach = row + reach, 4 * reach
+                continue
+            row += int(astray.argmax())
+            times[row] = walls[row]
+            if lines.seconds[row] and (exact := _SECONDS.match(text, int(lines.seconds_at[row]))):
+                times[row] = float(b"%s.%s" % (exact[1], exact[2] or exact[3] or b"5"))
+            self._offset, self.wall_clock = times[row] - elapsed[row], True
+            row, reach = row + 1, _REACH
+        return times

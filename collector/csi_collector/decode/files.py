@@ -8,6 +8,9 @@ from ..errors import InputError
 from ..frames import Frames
 from .decoder import BATCH_BYTES, Decoder
 
+_MOST_WITHOUT_FRAMES = 16 << 20
+"""A file that has had no packet and no CSI_DATA line in this many bytes is something else."""
+
 
 def read_file(
     path: str | Path,
@@ -27,6 +30,8 @@ def read_file(
             while data := file.read(chunk_bytes):
                 yield from decoder.stream(data)
                 done += len(data)
+                if done >= _MOST_WITHOUT_FRAMES and not decoder.tally.frames:
+                    break
                 if progress:
                     progress(done, size)
         yield from decoder.close()

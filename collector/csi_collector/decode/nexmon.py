@@ -84,7 +84,7 @@ def decode(payloads: Packets, links: Links) -> list[Frames]:
 def _used_bins(channels: int) -> Integers:
     """The bins of _SUBCARRIERS in each 20 MHz channel, lowest frequency first."""
     centres = 64 * np.arange(channels) - 32 * (channels - 1)
-    return np.add.outer(centres, _SUBCARRIERS).ravel() % (64 * channels)
+    return np.concatenate([(centre + _SUBCARRIERS) % (64 * channels) for centre in centres])
 
 
 def _amplitudes(raw: NDArray[np.uint8], mantissa_bits: int, out: Values) -> None:

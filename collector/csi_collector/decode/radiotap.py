@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from .packets import Integers, Mask, Packets, by_value
 
 HAS_FCS, PADDED, BAD_FCS = 0x10, 0x20, 0x40
-RATE_CLASSES = ("", "802.11b rates", "low rates", "high rates")
-"""Radios send each class at another power: 64-QAM and above needs several dB of back-off."""
-_DSSS, _LOW, _HIGH = 1, 2, 3
+RATE_CLASSES = ("", "802.11b rates", "low rates", "middle rates", "high rates")
+"""Radios send each class at another power: 16-QAM (middle) and 64-QAM or more (high) each need a few dB of back-off."""
+_DSSS, _LOW, _MIDDLE, _HIGH = 1, 2, 3, 4
 _NOISE_FLOOR = -95
 """In dBm: the zero that is assumed for old drivers' relative signal level."""
 
@@ -20,8 +20,9 @@ _SIZES = (8, 1, 1, 4, 2, 1, 1, 2, 2, 2, 1, 1, 1, 1, 2, 2, 1, 1, 8, 3, 8, 12, 12,
 _ALIGNMENTS = (8, 1, 1, 2, 2, 1, 1, 2, 2, 2, 1, 1, 1, 1, 2, 2, 1, 1, 4, 1, 4, 2, 8, 2, 2, 2, 1, 2)
 _MOST_WORDS = 32
 
-_LEGACY_CLASS = np.full(256, _LOW)  # by rate in units of 500 kb/s
-_LEGACY_CLASS[0], _LEGACY_CLASS[[2, 4, 11, 22]], _LEGACY_CLASS[96:] = 0, _DSSS, _HIGH
+_MCS_CLASS = np.repeat([_LOW, _MIDDLE, _HIGH], [3, 2, 11])
+_LEGACY_CLASS = np.repeat([0, _LOW, _MIDDLE, _HIGH], [1, 47, 48, 160])  # by rate in units of 500 kb/s
+_LEGACY_CLASS[[2, 4, 11, 22]] = _DSSS
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,11 +94,11 @@ def read(packets: Packets) -> Radio:
             level = block.read("u1", at[_RELATIVE_SIGNAL])
             radio.levels[rows] = np.where(level, level + _NOISE_FLOOR, np.nan)
         if _HE in at:
-            radio.rate_classes[rows] = _LOW + (block.read("u1", at[_HE] + 5) & 15 >= 5)
+            radio.rate_classes[rows] = _MCS_CLASS[block.read("u1", at[_HE] + 5) & 15]
         elif _VHT in at:
-            radio.rate_classes[rows] = _LOW + (block.read("u1", at[_VHT] + 4) >> 4 >= 5)
+            radio.rate_classes[rows] = _MCS_CLASS[block.read("u1", at[_VHT] + 4) >> 4]
         elif _HT in at:
-            radio.rate_classes[rows] = _LOW + (block.read("u1", at[_HT] + 2) & 7 >= 5)
+            radio.rate_classes[rows] = _MCS_CLASS[block.read("u1", at[_HT] + 2) & 7]
         elif _RATE in at:
             radio.rate_classes[rows] = _LEGACY_CLASS[block.read("u1", at[_RATE])]
     return radio

@@ -32,7 +32,7 @@ _HE_UNITS = {
 def vht_subcarriers(width: int, grouping: int = 1) -> Integers:
     """The subcarriers that a VHT report of this width in MHz holds, lowest first."""
     if width == 160:
-        return np.add.outer([-128, 128], vht_subcarriers(80, grouping)).ravel()
+        return np.concatenate([vht_subcarriers(80, grouping) + centre for centre in (-128, 128)])
     inner, outer, pilots = _VHT_BANDS[width]
     upper = {inner, *range(outer, inner, -grouping)} - set(pilots if grouping == 1 else ())
     return np.array(sorted([*upper, *(-index for index in upper)]))
@@ -41,7 +41,7 @@ def vht_subcarriers(width: int, grouping: int = 1) -> Integers:
 def he_subcarriers(width: int, grouping: int) -> Integers:
     """The subcarriers that an HE report of the whole band holds, lowest first."""
     if width == 160:
-        return np.add.outer([-512, 512], he_subcarriers(80, grouping)).ravel()
+        return np.concatenate([he_subcarriers(80, grouping) + centre for centre in (-512, 512)])
     upper = {*range(4, _HE_EDGES[width] + 1, grouping), *((2, 122) if width == 20 else ())}
     return np.array(sorted([*upper, *(-index for index in upper)]))
 
@@ -90,22 +90,25 @@ class ReportFormat:
         return float(np.pi / 2 / 2**self.psi_bits if psi else 2 * np.pi / 2**self.phi_bits)
 
     def radians(self, packed: NDArray[np.uint8], *, psi: bool) -> NDArray[np.float32]:
-        """(reports, subcarriers, angles): psi or phi from (reports, angle_bytes + 1) bytes."""
+        """(reports, subcarriers, angles): psi or phi from (reports, angle_bytes) bytes."""
         ends = self.widths.cumsum()
         first_bits = np.add.outer(np.arange(self.subcarriers) * ends[-1], (ends - self.widths)[self.is_psi == psi])
-        first_bytes, shifts = first_bits.ravel() >> 3, (first_bits.reshape(-1, 1) & 7).astype(np.uint16)
-        mask, step = (1 << (self.psi_bits if psi else self.phi_bits)) - 1, np.float32(self.step(psi=psi))
+        first_bytes, shifts = np.divmod(first_bits.ravel(), 8)
+        masks = ((1 << (self.psi_bits if psi else self.phi_bits)) - 1 << shifts).astype(np.uint16)
+        step = np.float32(self.step(psi=psi))
+        scales = step / (1 << shifts).astype(np.float32)
         result = np.empty((len(packed), first_bits.size), np.float32)
         reports = max(1, 2**16 // first_bits.size)  # at a time, to stay in the processor's cache
         for start in range(0, len(packed), reports):
             part, out = packed[start : start + reports], result[start : start + reports]
-            codes = part.take(first_bytes + 1, axis=1).astype(np.uint16)
-            codes <<= 8
-            codes |= part.take(first_bytes, axis=1)
-            codes >>= shifts.T
-            codes &= mask
-            np.add(codes, np.float32(0.5), out=out)
-            out *= step
+            # Each byte with the next one above it: no angle reaches further.
+            pairs = part.astype(np.uint16)
+            pairs.ravel()[:-1] |= pairs.ravel()[1:] << 8
+            codes = pairs.take(first_bytes, axis=1, mode="wrap")
+            codes &= masks
+            out[...] = codes
+            out *= scales
+            out += step / 2
         return result.reshape(len(packed), *first_bits.shape)
 
     def codes(self, phi: NDArray[np.float32], psi: NDArray[np.float32]) -> Integers:

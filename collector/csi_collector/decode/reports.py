@@ -109,7 +109,7 @@ class Reports:
 
         def measure(order: Integers) -> tuple[Values, Values | None]:
             nonlocal packed
-            packed = bodies.block.rows(bodies.starts[order] + layout.columns, layout.angle_bytes + 1)
+            packed = bodies.block.rows(bodies.starts[order] + layout.columns, layout.angle_bytes)
             return layout.radians(packed, psi=True), layout.radians(packed, psi=False) if self.phases else None
 
         frames, position = self._links.sort("bfi", heard, rows, describe, measure), 0

@@ -55,14 +55,20 @@ def decode(packets: Packets, radio: Radio, links: Links, reports: Reports) -> li
     silent = np.isnan(radio.levels)
     links.sift(keep, silent & ~is_report, "no_signal_level", devices)
     peers = np.where(from_access_point, devices, NO_PEER)
-    heard = Heard(devices, peers, places | radio.rate_classes << 24, packets.times, radio.levels)
+    # Frames of each type go out at their own power, or from their own antennas, even at one rate.
+    settings = places | radio.rate_classes << 24 | (subtype >> 2 & 3) << 28
+    heard = Heard(devices, peers, settings, packets.times, radio.levels)
     return frames + links.sort(
-        "rssi", heard, np.flatnonzero(keep & ~silent), _place, lambda rows: (radio.levels[rows, None, None], None)
+        "rssi", heard, np.flatnonzero(keep & ~silent), _describe, lambda rows: (radio.levels[rows, None, None], None)
     )
 
 
-@lru_cache(1024)
 def _place(setting: int) -> str:
     frequency, interface = setting & 0xFFFF, setting >> 16 & 0xFF
-    parts = [f"{frequency} MHz" if frequency else "unknown channel", RATE_CLASSES[setting >> 24]]
-    return ", ".join(filter(None, [*parts, f"interface {interface}" if interface else ""]))
+    return (f"{frequency} MHz" if frequency else "unknown channel") + f", interface {interface}" * bool(interface)
+
+
+@lru_cache(1024)
+def _describe(setting: int) -> str:
+    rates = RATE_CLASSES[setting >> 24 & 15]
+    return f"{_place(setting)}, {('management', 'control', 'data')[setting >> 28]}" + f" at {rates}" * bool(rates)
