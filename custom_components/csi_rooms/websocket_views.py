@@ -1,14 +1,14 @@
 """What the panel is told, as plain JSON. Rooms are area ids: the frontend has their names already."""
 
-import math
-import time
 from typing import Any
+
+from homeassistant.util import dt as dt_util
 
 from .collector import Collector, Trouble
 from .devices import Device
 from .engine.results import Placement, Status
 from .home import Home
-from .questions import guess_area
+from .questions import guess_area, unnamed_groups
 from .walk import Phase
 
 type View = dict[str, Any]
@@ -20,14 +20,13 @@ _NO_PLACEMENT = Placement(Status.TOO_LITTLE_MOVEMENT)
 def home_view(home: Home) -> View:
     """All but the devices."""
     result, grouped_at = home.grouping.result, home.grouping.finished_at
-    groups = [_group_view(home, group) for group in result.askable] if result else []
     return {
         "loaded": True,
         "automatic": home.automatic,
         "collectors": [_collector_view(collector) for collector in home.collectors.values()],
         "grouping": home.grouping.running,
         "grouped_at": grouped_at and grouped_at.timestamp(),
-        "groups": [group for group in groups if group["devices"]],
+        "groups": [_group_view(home, *group) for group in unnamed_groups(home).items()],
         "adjoining": list(result.adjoining) if result else [],
         "movement": dict(home.movement.data or {}),
         "walk": _walk_view(home),
@@ -43,8 +42,7 @@ def _collector_view(collector: Collector) -> View:
     }
 
 
-def _group_view(home: Home, group: int) -> View:
-    members = [device for device in home.devices.in_group(group) if device.area_id is None]
+def _group_view(home: Home, group: int, members: list[Device]) -> View:
     return {"id": group, "devices": [device.id for device in members], "guess": guess_area(home.hass, members)}
 
 
@@ -57,7 +55,7 @@ def _walk_view(home: Home) -> View:
         "area": walk.area_id,
         "seconds": walk.seconds,
         # Counted here, since a phone's clock may differ from ours.
-        "left": max(0, math.ceil(walk.ends_at - time.time())) if walk.ends_at else 0,
+        "left": walk.ends_at - dt_util.utcnow().timestamp() if walk.ends_at else 0,
         "walked": list(walk.walked),
         "heard": sorted(walk.heard),
         "responses": {device_id: round(strength, 2) for device_id, strength in walk.responses.items() if strength},

@@ -7,7 +7,8 @@ import re
 import shutil
 import socket
 import sys
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -19,6 +20,7 @@ INTEGRATION = HERE.parents[2] / "custom_components" / "csi_rooms"
 PATIENCE = 180
 """Seconds to wait for anything, on a slow and busy machine."""
 
+type Kind = Literal["light", "satellite", "switch", "motion"]
 type User = Literal["Admin", "Guest"]
 
 
@@ -27,7 +29,7 @@ class Device:
     """A simulated device. Its entity is named after it, as in `light.desk_lamp`."""
 
     name: str
-    kind: Literal["light", "satellite", "switch", "motion"]
+    kind: Kind
     mac: str | None = None
     area: str | None = None
     """The name of the area that a person has put it in."""
@@ -140,16 +142,29 @@ class Instance:
 
     async def command(self, name: str, /, *, user: User = "Admin", **fields: Any) -> Any:
         """Sends one websocket command, and returns its result."""
+        async with self._exchange(user, {"type": name, **fields}) as (result, _):
+            return result
+
+    async def subscribe(self, name: str) -> AsyncIterator[Any]:
+        """The events of a websocket subscription, until Home Assistant stops."""
+        async with self._exchange("Admin", {"type": name}) as (_, ws):
+            async for message in ws:
+                yield message.json()["event"]
+
+    @asynccontextmanager
+    async def _exchange(
+        self, user: User, message: dict[str, Any]
+    ) -> AsyncIterator[tuple[Any, aiohttp.ClientWebSocketResponse]]:
         async with aiohttp.ClientSession() as session, session.ws_connect(f"{self.url}/api/websocket") as ws:
             await ws.receive_json()
             await ws.send_json({"type": "auth", "access_token": self._credentials[user]["token"]})
             await ws.receive_json()
-            await ws.send_json({"id": 1, "type": name, **fields})
+            await ws.send_json({"id": 1, **message})
             while (answer := await ws.receive_json())["type"] != "result":
                 pass
-        if not answer["success"]:
-            raise RefusedError(answer["error"]["code"], answer["error"]["message"])
-        return answer["result"]
+            if not answer["success"]:
+                raise RefusedError(answer["error"]["code"], answer["error"]["message"])
+            yield answer["result"], ws
 
     async def act(self, action: str, /, *, user: User = "Admin", response: bool = False, **data: Any) -> Any:
         """Performs an action such as `light.turn_on`, and returns its response if one is asked for."""
@@ -168,9 +183,13 @@ class Instance:
             raise RefusedError(flow["type"], flow.get("errors") or flow.get("reason"))
         return str(flow["result"]["entry_id"])
 
+    async def area_names(self) -> dict[str | None, str]:
+        """By area id."""
+        return {area["area_id"]: area["name"] for area in await self.command("config/area_registry/list")}
+
     async def areas(self) -> dict[str, str | None]:
         """The name of each device's area, by the device's name."""
-        names = {area["area_id"]: area["name"] for area in await self.command("config/area_registry/list")}
+        names = await self.area_names()
         devices = await self.command("config/device_registry/list")
         return {device["name"]: names.get(device["area_id"]) for device in devices}
 

@@ -35,6 +35,7 @@ export class Model {
   /** Sorted by name. */
   devices = [];
   #byId = new Map();
+  #roomEnds = 0;
   #domains = new Map();
   #hass;
 
@@ -60,9 +61,15 @@ export class Model {
   update({ reset, home, devices, removed }) {
     if (reset) this.#byId.clear();
     this.home = { ...(reset ? {} : this.home), ...home };
+    if (home.walk) this.#roomEnds = Date.now() + home.walk.left * 1000;
     for (const id of removed) this.#byId.delete(id);
     for (const device of devices) this.#byId.set(device.id, device);
     if (reset || removed.length || devices.length) this.devices = [...this.#byId.values()].sort(byName);
+  }
+
+  /** Of the room being walked. */
+  get secondsLeft() {
+    return Math.max(0, Math.ceil((this.#roomEnds - Date.now()) / 1000));
   }
 
   device(id) {

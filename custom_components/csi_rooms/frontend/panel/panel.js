@@ -7,6 +7,7 @@ import { sheet } from "./sheets.js";
 import { step, walkView } from "./walk.js";
 
 const RETRY_MS = 2000;
+const TICK_MS = 250;
 const styles = await Promise.all(
   ["controls.css", "views.css"].map(async (name) => {
     const response = await fetch(new URL(name, import.meta.url));
@@ -16,7 +17,7 @@ const styles = await Promise.all(
 
 class CsiRoomsPanel extends HTMLElement {
   model = new Model();
-  /** What the sheet shows: `{ device }`, `{ group }`, `{ recording }` or null. */
+  /** What the sheet shows: `{ device }`, `{ group }`, `{ recording }`, `{ cancelWalk }` or null. */
   shown = null;
   /** The plot and rate of the device in the sheet. */
   detail = null;
@@ -32,6 +33,7 @@ class CsiRoomsPanel extends HTMLElement {
   #error = null;
   #step = null;
   #frame = 0;
+  #tick = 0;
   #unsubscribe = null;
   #resizing = new ResizeObserver(([{ contentRect }]) => {
     const columns = [700, 1400, 1700].filter((width) => contentRect.width >= width).length + 2;
@@ -144,6 +146,8 @@ class CsiRoomsPanel extends HTMLElement {
     if (content && !dialog.open) dialog.showModal();
 
     const [last, now] = [this.#step, step(this)];
+    clearTimeout(this.#tick);
+    if (now === "walking" && this.isConnected) this.#tick = setTimeout(() => this.set({}), TICK_MS);
     this.#step = now;
     if (now === last) return;
     if (!now) this.checked = false;

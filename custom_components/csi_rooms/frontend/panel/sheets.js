@@ -1,4 +1,4 @@
-// What opens over the panel: one device, one unnamed group, or the export.
+// What opens over the panel: one device, one unnamed group, the export, or a walk's cancelling.
 
 import { button, h, icon, oneField } from "./dom.js";
 import { choices } from "./lists.js";
@@ -12,6 +12,7 @@ export function sheet(app) {
   const { model, shown } = app;
   if (!shown || !model.home?.loaded) return null;
   if (shown.recording) return recordingSheet(app);
+  if (shown.cancelWalk) return ["ready", "walking"].includes(model.home.walk.phase) && cancelSheet(app);
   const device = model.device(shown.device);
   const group = model.home.groups.find(({ id }) => id === shown.group);
   return (device && deviceSheet(app, device)) ?? (group && groupSheet(app, group));
@@ -85,6 +86,24 @@ function groupSheet(app, group) {
       h("p", null, list(members.map((device) => device.name))),
       light && h("div.actions.start", null, blinkButton(app, light)),
       areaPicker(app, (area) => nameGroup(app.model, group, area), { likely: [group.guess] }),
+    ],
+  };
+}
+
+function cancelSheet(app) {
+  const { model } = app;
+  const end = (how) => () => app.attempt(() => model.send(`walk/${how}`));
+  return {
+    title: "End the walk?",
+    symbol: "mdi:walk",
+    body: [
+      h("p", null, `You have walked ${list(model.home.walk.walked.map((room) => model.areaName(room)))} so far.`),
+      h(
+        "div.actions",
+        null,
+        button("plain", { onclick: end("cancel") }, "Forget this walk"),
+        button("filled", { onclick: end("finish") }, "Keep and finish"),
+      ),
     ],
   };
 }

@@ -12,7 +12,13 @@ const RESPONDERS_SHOWN = 6;
 const RESPONDING = 0.15;
 
 const send = (app, command, fields) => () => app.attempt(() => app.model.send(`walk/${command}`, fields));
-const cancel = (app) => button("plain", { onclick: send(app, "cancel") }, "Cancel walk");
+const enter = (app, area) => app.model.send("walk/room", { area_id: area });
+const cancel = (app) =>
+  button(
+    "plain",
+    { onclick: app.model.home.walk.walked.length ? () => app.show({ cancelWalk: true }) : send(app, "cancel") },
+    "Cancel walk",
+  );
 const expected = (model) => model.devices.filter((device) => !device.ignored && device.hearing !== "no_address");
 
 // Each step's heading takes the focus when the step changes, so that a screen reader announces it.
@@ -77,19 +83,22 @@ function pick(app, walk) {
       null,
       last ? "Go to the next room, and pick it once you are there." : "Go to any room, and pick it once you are there.",
     ),
-    areaPicker(app, (area) => app.model.send("walk/room", { area_id: area }), { ticked: walk.walked, tick: "walked" }),
+    areaPicker(app, (area) => enter(app, area), { ticked: walk.walked, tick: "walked" }),
     h(
       "div.actions",
       null,
       cancel(app),
-      last &&
-        button("filled", { onclick: send(app, "finish") }, `Finish with ${count(new Set(walk.walked).size, "room")}`),
+      last && button("filled", { onclick: send(app, "finish") }, `Finish with ${count(walk.walked.length, "room")}`),
     ),
   );
 }
 
 function walking(app, walk) {
   const { model } = app;
+  const left = model.secondsLeft;
+  // A room that is left in its first half does not count, so until then a slip can be put right.
+  const early = left > walk.seconds / 2 + 1;
+  const changing = `change ${walk.area}`;
   const strongest = model.devices
     .filter((device) => walk.responses[device.id] >= RESPONDING)
     .sort((one, other) => walk.responses[other.id] - walk.responses[one.id])
@@ -99,9 +108,25 @@ function walking(app, walk) {
       "section.card.step",
       null,
       heading(`Walk around ${model.areaName(walk.area)}`),
-      ring(1 - walk.left / walk.seconds, "Time in this room", walk.left, "seconds left"),
+      ring(1 - left / walk.seconds, "Time in this room", left, "seconds left"),
       h("p", null, "Keep moving, and pass close to each device. Stay inside the room. You can lock your screen."),
-      h("div.actions", null, cancel(app)),
+      h(
+        "div.actions",
+        null,
+        cancel(app),
+        button(
+          "plain",
+          {
+            disabled: !early,
+            "aria-expanded": String(early && app.isOpen(changing)),
+            onclick: () => app.toggle(changing),
+          },
+          "Wrong room?",
+        ),
+      ),
+      early &&
+        app.isOpen(changing) &&
+        areaPicker(app, (area) => (app.toggle(changing), enter(app, area)), { ticked: [walk.area] }),
     ),
     h(
       "section.card.responders",
@@ -138,7 +163,7 @@ function finishing() {
 function result(app, walk) {
   const { model } = app;
   const found = Map.groupBy(model.devices, (device) => device.area ?? device.suggested);
-  const rooms = [...new Set(walk.walked)];
+  const rooms = walk.walked;
   const total = rooms.reduce((sum, room) => sum + (found.get(room)?.length ?? 0), 0);
   const left = model.devices.filter((device) => ["waiting", "unheard"].includes(standing(device)));
   const names = walk.again.map((room) => model.areaName(room));

@@ -1,0 +1,121 @@
+"""The demo: "turn off the light" fails, the devices are placed, and the same words work."""
+
+import argparse
+import asyncio
+import signal
+import sys
+import tempfile
+from contextlib import AsyncExitStack, suppress
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+
+from .house import House
+from .instance import Instance, until
+from .radio import collector, following_walks
+
+WORDS = "turn off the light"
+KNOWN = ("TV plug", "Kettle plug", "Blanket plug")
+"""One device in each room but the last, which is left for the panel to ask about."""
+SATELLITES = ("Worktop speaker", "Sofa speaker")
+HOURS = 3
+CONFIG: dict[str, object] = {"recorder": {}, "logbook": {}, "history": {}}
+
+console = Console(highlight=False)
+
+
+def chapter(title: str) -> None:
+    console.print(f"\n[bold]{title}")
+
+
+async def try_words(home: Instance, house: House, satellite: str) -> bool:
+    """Says the words with every light on. Tells whether just that room's lights went off."""
+    await home.act("light.turn_on", entity_id="all")
+    answer = await home.say(satellite, WORDS)
+    off, room = await home.lights_off(), house.rooms[satellite]
+    right = off == house.lights(room)
+    console.print(f"  You, to the {satellite} in the {room}: [cyan]“{WORDS}”")
+    console.print(f"  Home Assistant: “{answer}”", markup=False)
+    console.print(f"  Lights that went off: [{'green' if right else 'red'}]{', '.join(sorted(off)) or 'none'}")
+    return right
+
+
+async def show_placements(home: Instance, house: House) -> bool:
+    """Waits for the devices to be placed. Tells whether no area is wrong."""
+    named = {house.rooms[name] for name in KNOWN}
+
+    async def placed() -> bool:
+        await home.act("csi_rooms.regroup")  # It would come by itself, but within a minute rather than now.
+        areas = await home.areas()
+        return all(areas[name] for name, room in house.rooms.items() if room in named)
+
+    with console.status("Listening and grouping"), suppress(TimeoutError):
+        await until(placed, "the devices to be placed", 70)
+    areas = await home.areas()
+    table = Table("Device", "Truly in", "Area before", "Area now", box=None, padding=(0, 0, 0, 2))
+    for name, room in house.rooms.items():
+        now = f"[{'green' if areas[name] == room else 'red'}]{areas[name]}" if areas[name] else "[dim]none yet"
+        table.add_row(name, room, room if name in KNOWN else "[dim]none", now)
+    console.print(table)
+    return all(areas[name] in (room, None) for name, room in house.rooms.items())
+
+
+def invite(home: Instance, house: House) -> None:
+    """Says what there is to try."""
+    chapter("Your turn. This link signs you in:")
+    console.print(f"  {home.link('csi-rooms')}", soft_wrap=True, markup=False)
+    console.print(
+        "\n  • Take the guided walk. A simulated person walks about whichever room you pick:"
+        f"\n    {', '.join(dict.fromkeys(house.rooms.values()))}."
+        f"\n  • To talk to a speaker, open its device page and type “{WORDS}” into its Say box."
+        "\n\nCtrl+C stops everything."
+    )
+
+
+async def demo(folder: Path, *, once: bool, bare: bool) -> bool:
+    """Tells whether all went as it should."""
+    task = asyncio.current_task()
+    assert task
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(ending, task.cancel)
+    house = House()
+    async with AsyncExitStack() as running:
+        with console.status("Starting Home Assistant and the collector"):
+            home = Instance(folder / "config", house.devices(() if bare else KNOWN), config=None if once else CONFIG)
+            await running.enter_async_context(home)
+            answers = await running.enter_async_context(collector(folder / "collector", house, 0 if bare else HOURS))
+        known = "None" if bare else f"Only {len(KNOWN)}"
+        chapter(f"A simulated house has {len(house.rooms)} Wi-Fi devices. {known} of them have an area.")
+        await try_words(home, house, SATELLITES[0])
+        await home.add_integration(**answers)
+        right = True
+        if not bare:
+            chapter(f"CSI Rooms is set up, and hears {HOURS} hours of someone moving about the house.")
+            right = await show_placements(home, house)
+            chapter("The same words again.")
+            right &= all([await try_words(home, house, satellite) for satellite in SATELLITES])
+        if not once:
+            await home.act("light.turn_on", entity_id="all")
+            await running.enter_async_context(following_walks(home, house))
+            invite(home, house)
+            await asyncio.Future()
+    return right
+
+
+def main() -> int:
+    """Returns the exit code."""
+    parser = argparse.ArgumentParser(prog="scripts/demo", description=__doc__)
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--once", action="store_true", help="exit at the end, with 1 if the wrong lights went off")
+    mode.add_argument("--walk", action="store_true", help="start with no areas and no past, to place all by walking")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="csi-rooms-demo-") as folder:
+        try:
+            return 0 if asyncio.run(demo(Path(folder), once=args.once, bare=args.walk)) else 1
+        except KeyboardInterrupt, asyncio.CancelledError:
+            return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())
