@@ -15,6 +15,9 @@ from .things import parse_mac
 if TYPE_CHECKING:
     from .home import Home
 
+SURE_MEMBER = 0.85
+"""How surely a device must belong to a group to take the name that a person gives it."""
+
 
 class Choices:
     """Each method that takes a device's id acts on all the registry devices of that physical device."""
@@ -73,10 +76,11 @@ class Choices:
         """A person says where a device is. That makes it a known device."""
         device = self._home.devices.require(device_id)
         self.require_area(area_id)
-        if device.placement and device.placement.status is Status.DISPUTED:
+        if device.placement and (device.placement.status is Status.DISPUTED or device.placement.moved_at):
             self._home.devices.insisted[device.id] = [area_id, device.placement.moved_at]
             self._home.saved.async_save_soon()
             self._home.async_changed()
+            self._home.grouping.async_soon()
         await self._home.areas.async_write(lambda: self._chosen(device, area_id), context)
 
     async def async_accept(self, device_id: str, context: Context | None = None) -> None:
@@ -101,7 +105,7 @@ class Choices:
                 for device in home.devices.in_group(group):
                     guess = device.placement
                     unnamed = guess and guess.status is Status.UNNAMED and device.owner is not Owner.PERSON
-                    if guess and unnamed and self._may_go(device, area_id):
+                    if guess and unnamed and guess.confidence >= SURE_MEMBER and self._may_go(device, area_id):
                         changes.update(self._ours(device, Change(area_id, Reason.PLACED, round(guess.confidence, 3))))
             for device_id in vouched:
                 changes |= self._chosen(home.devices.require(device_id), area_id)

@@ -144,6 +144,10 @@ class Devices:
         """The area of each known device, by MAC."""
         return {mac: d.known_area for d in self if d.known_area and not d.ignored for mac in d.macs}
 
+    def confirmed(self, mac: str, area_id: str, moved_at: float | None) -> bool:
+        """Whether a person has chosen this area for the device since that move."""
+        return (device := self.by_mac(mac)) is not None and self.insisted.get(device.id) == [area_id, moved_at]
+
     def watch_list(self) -> list[client.Device]:
         """What the collectors are to keep and to ping."""
         watched = [
@@ -217,7 +221,9 @@ class Devices:
 
     def _suggestion(self, thing: Thing, placement: Placement | None, area_id: str | None, doubted: bool) -> str | None:
         room = None
-        if (placement and (doubted or (placement.assign and not self._home.areas.chosen(thing.id)))) or (placement and placement.status is Status.BETWEEN_ROOMS and area_id is None):
+        sure = placement and placement.assign and not self._home.areas.chosen(thing.id)
+        torn = placement and placement.status is Status.BETWEEN_ROOMS and area_id is None
+        if placement and (doubted or sure or torn):
             room = placement.room
         elif learned := next(filter(None, map(self._home.learning.suggestions.get, thing.ids)), None):
             room = learned.area_id

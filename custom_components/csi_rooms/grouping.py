@@ -16,7 +16,7 @@ from homeassistant.util import dt as dt_util
 
 from .const import CONF_METHOD, CONF_ROOMS, DOMAIN, LOGGER, METHOD_AUTO
 from .engine.records import Windows
-from .engine.results import Result
+from .engine.results import Memory, Result
 from .errors import failure
 from .segments import covered
 
@@ -136,18 +136,28 @@ class Grouping:
         method, rooms = home.options[CONF_METHOD], home.options.get(CONF_ROOMS)
         macs = {device.mac for device in home.devices.watch_list()}
         snapshot = home.history.snapshot()
+        memory = self._memory()
         module = await async_import_module(
             home.hass, f"{__package__}.engine.{'auto' if method == METHOD_AUTO else 'papers'}"
         )
         place: Callable[..., Result] = module.place
         if method == METHOD_AUTO:
-            visits, memory = home.visits(), home.saved.section("engine").get("memory")
+            visits = home.visits()
             windows = self._until_stopped(snapshot.windows(macs))
             job = lambda: place(windows, known=known, visits=visits, rooms=rooms, memory=memory)  # noqa: E731
         else:
             features = self._until_stopped(snapshot.features(macs, PAPERS_SECONDS))
-            job = lambda: place(features, method=method, known=known, rooms=rooms)  # noqa: E731
+            job = lambda: place(features, method=method, known=known, rooms=rooms, memory=memory)  # noqa: E731
         return await home.hass.async_add_executor_job(job)
+
+    def _memory(self) -> Memory:
+        """The last run's. A moved device vouches for its area again once a person has confirmed that."""
+        memory: Memory = self._home.saved.section("engine").get("memory", {})
+        moved_at, confirmed = memory.get("moved_at", {}), self._home.devices.confirmed
+        left = {
+            mac: room for mac, room in memory.get("left", {}).items() if not confirmed(mac, room, moved_at.get(mac))
+        }
+        return memory | {"left": left}
 
     def _until_stopped[T](self, chunks: Iterable[T]) -> Iterator[T]:
         for chunk in chunks:
