@@ -49,7 +49,7 @@ class _Network:
     """Which MAC has which IP address and host name, from DHCP discovery and from routers' device trackers."""
 
     def __init__(self, hass: HomeAssistant) -> None:
-        leases = dhcp.async_discovered_service_info(hass) if dhcp.DOMAIN in hass.config.components else []
+        leases = dhcp.async_discovered_service_info(hass) if "dhcp" in hass.config.components else []
         self._holders = _by_host((lease.macaddress, lease.ip, lease.hostname) for lease in leases)
         # DHCP discovery never forgets a lease, so a router's word on who is connected now replaces it.
         connected = _by_host(

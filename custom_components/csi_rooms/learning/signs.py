@@ -111,11 +111,13 @@ class Signs:
         if entity is None or not self._is_physical(entity):
             return
         now = time.monotonic()
-        caused = new.context.user_id or new.context.parent_id or now < self._deaf_until.get(entity_id, 0.0)
-        sign = (entity, new.last_changed_timestamp) if not caused and self._senses_people(entity, new) else None
+        if new.context.user_id or new.context.parent_id or now < self._deaf_until.get(entity_id, 0.0):
+            return
+        sign = (entity, new.last_changed_timestamp) if self._senses_people(entity, new) else None
         if new.domain in (Platform.SWITCH, Platform.LIGHT):
-            self._turned_on[entity.device_id] = sign if now - self._commanded_at >= ECHO else None
-            self._cancel = self._cancel or async_call_later(self._hass, TOGETHER, self._async_judge)
+            if now - self._commanded_at >= ECHO:
+                self._turned_on[entity.device_id] = sign or self._turned_on.get(entity.device_id)
+                self._cancel = self._cancel or async_call_later(self._hass, TOGETHER, self._async_judge)
         elif sign:
             self._on_sign(*sign)
 

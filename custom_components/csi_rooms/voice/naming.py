@@ -75,7 +75,9 @@ async def async_name_room(home: Home, speaker: Speaker, room: str, agreed: _Plan
     if len(areas) > 1:
         names = either(hass, (area.id for area in areas))
         return Reply("More than one area has that name.", Question(f"Is this {names}?", which_room(home).answer))
-    if not areas and not (phrases.key(room) and len(room.split()) <= MOST_WORDS and len(room) <= MOST_LETTERS):
+    if not areas and not (
+        0 < sum(bool(phrases.key(word)) for word in room.split()) <= MOST_WORDS and len(room) <= MOST_LETTERS
+    ):
         return _NOT_UNDERSTOOD
 
     area_id = areas[0].id if areas else None

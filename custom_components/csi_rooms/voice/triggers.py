@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from homeassistant.components import conversation
+from homeassistant.components.conversation.agent_manager import get_agent_manager
 from homeassistant.const import CONF_COMMAND, CONF_PLATFORM
 from homeassistant.core import CALLBACK_TYPE, Context, callback
 from homeassistant.helpers import trigger
@@ -64,8 +65,8 @@ class Trigger:
 
     async def _async_is_taken(self, said: conversation.ConversationInput) -> bool:
         """Whether one of the home's own automations answers to the same sentence."""
-        agent = conversation.get_agent_manager(self._home.hass).default_agent
-        result = agent and await agent.async_recognize_sentence_trigger(said)
+        agent = get_agent_manager(self._home.hass).default_agent
+        result = await agent.async_recognize_sentence_trigger(said) if agent else None
         return result is not None and len(result.matched_triggers) > 1
 
 

@@ -28,7 +28,7 @@ class Speaker:
     def at(cls, hass: HomeAssistant, satellite_id: str) -> Self:
         """Whoever is at this satellite."""
         entity = er.async_get(hass).async_get(satellite_id)
-        return cls(Context(), entity and entity.device_id, satellite_id)
+        return cls(Context(), entity.device_id if entity else None, satellite_id)
 
     @property
     def key(self) -> tuple[str | None, str | None]:

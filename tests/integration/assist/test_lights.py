@@ -1,0 +1,217 @@
+import asyncio
+
+import pytest
+from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
+from homeassistant.core import callback
+from homeassistant.helpers import area_registry as ar
+from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.event import async_track_state_change_event
+from homeassistant.setup import async_setup_component
+
+from custom_components.csi_rooms.engine.results import Result
+from tests.integration.assist.house import Light, Satellite, Switch
+
+BEHIND = "turn off the light behind me"
+UNSURE = "I'm not sure which room you have just left."
+
+
+@pytest.fixture
+async def lights(house, rooms):
+    lights = {name: await house.add(Light, f"{name} bulb", name, is_on=True) for name in ("Bathroom", "Hall", "Lounge")}
+    await rooms.move(Bathroom=False, Hall=False, Lounge=False)
+    return lights
+
+
+@pytest.fixture
+async def satellite(house, lights):
+    return await house.add(Satellite, "Speaker", "Hall")
+
+
+def dark(lights):
+    return {name for name, light in lights.items() if not light.is_on}
+
+
+async def walk(rooms, *path):
+    for room in path:
+        await rooms.move(**{name: name == room for name in path})
+        await rooms.wait(12)
+
+
+@pytest.mark.parametrize(
+    "words", [BEHIND, "Lights off behind me, please.", "switch the lights off in the room I just left"]
+)
+async def test_the_room_just_left(rooms, lights, satellite, words):
+    await walk(rooms, "Bathroom", "Hall")
+    assert await satellite.hear(words) == "Turned off the lights in Bathroom."
+    assert dark(lights) == {"Bathroom"}
+
+
+async def test_from_a_phone(house, rooms, lights, hass_admin_user):
+    await walk(rooms, "Lounge", "Hall")
+    await house.type(BEHIND, user=hass_admin_user)
+    assert dark(lights) == {"Lounge"}
+
+
+async def test_a_quick_speaker_waits_for_the_room_to_empty(hass, rooms, lights, satellite):
+    await walk(rooms, "Bathroom")
+    await rooms.move(Hall=True)
+    processing = asyncio.Event()
+    async_track_state_change_event(
+        hass, satellite.entity_id, callback(lambda _: satellite.state == "processing" and processing.set())
+    )
+    hearing = asyncio.create_task(satellite.hear(BEHIND))
+    await processing.wait()
+    for _ in range(50):
+        await asyncio.sleep(0)
+    assert not hearing.done()
+    await rooms.move(Bathroom=False)
+    assert await hearing == "Turned off the lights in Bathroom."
+
+
+async def test_only_exposed_lights(hass, house, rooms, lights, satellite):
+    hidden = await house.add(Light, "Night light", "Bathroom", is_on=True)
+    fan = await house.add(Switch, "Fan", "Bathroom", is_on=True)
+    async_expose_entity(hass, "conversation", hidden.entity_id, False)
+    await walk(rooms, "Bathroom", "Hall")
+    await satellite.hear(BEHIND)
+    assert (dark(lights), hidden.is_on, fan.is_on) == ({"Bathroom"}, True, True)
+
+
+async def test_a_users_permissions_hold(house, rooms, lights, hass_read_only_user):
+    await walk(rooms, "Bathroom", "Hall")
+    assert await house.type(BEHIND, user=hass_read_only_user) == "Sorry, you aren't allowed to switch those lights."
+    assert dark(lights) == set()
+
+
+async def test_two_rooms_just_left(rooms, lights, satellite):
+    await walk(rooms, "Bathroom", "Lounge", "Hall")
+    satellite.answers = ["the bathroom"]
+    assert await satellite.hear(BEHIND) == UNSURE
+    assert dark(lights) == set()
+    await rooms.wait(1)
+    assert satellite.spoken == ["Do you mean Lounge or Bathroom?", "Turned off the lights in Bathroom."]
+    assert dark(lights) == {"Bathroom"}
+
+
+@pytest.mark.parametrize("case", ["sat down", "long ago", "links silent", "no door", "still occupied", "deleted"])
+async def test_it_never_guesses(hass, rooms, lights, satellite, case):
+    if case == "sat down":
+        await rooms.move(Hall=True, Lounge=True)
+        await rooms.wait(300)
+        await rooms.move(Lounge=False)
+    elif case == "links silent":
+        await walk(rooms, "Lounge")
+        await rooms.move(Lounge=None, Hall=True)
+    elif case == "still occupied":
+        await rooms.move(Hall=True, Lounge=True)
+        await rooms.wait(12)
+    else:
+        await walk(rooms, "Lounge", "Hall")
+    if case == "long ago":
+        await rooms.wait(60)
+    elif case == "no door":
+        await rooms.answer(Result({}, adjoining=(("bathroom", "hall"),)))
+    elif case == "deleted":
+        ar.async_get(hass).async_delete("lounge")
+        await rooms.home.movement.async_refresh()
+    assert (await satellite.hear(BEHIND)).startswith((UNSURE, "Sorry, I am not aware of any light"))
+    assert dark(lights) == set()
+
+
+async def test_a_dark_room_just_left_does_not_pass_the_command_on(rooms, lights, satellite):
+    lights["Bathroom"].set(False)
+    await walk(rooms, "Bathroom", "Hall")
+    assert await satellite.hear(BEHIND) == "The lights in Bathroom are already off."
+    assert dark(lights) == {"Bathroom"}
+
+
+@pytest.mark.parametrize("name", ["<img src=x onerror=alert(1)>", "{{ 1 + 1 }}"])
+async def test_names_stay_text(hass, rooms, lights, satellite, name):
+    await walk(rooms, "Bathroom", "Hall")
+    ar.async_get(hass).async_update("bathroom", name=name)
+    assert await satellite.hear(BEHIND) == f"Turned off the lights in {name}."
+
+
+async def test_without_the_option_plain_commands_are_home_assistants(house, rooms, lights, satellite):
+    lights["Hall"].set(False)
+    await walk(rooms, "Bathroom", "Hall")
+    assert await satellite.hear("turn off the light") == "Turned off the lights"
+    assert await house.type("turn off the light") == "Sorry, I couldn't understand that"
+    assert dark(lights) == {"Hall"}
+
+
+class TestFollowingMovement:
+    @pytest.fixture(autouse=True)
+    async def option(self, rooms, satellite):
+        await rooms.set_options(follow_movement=True)
+
+    async def test_a_lit_room_is_wholly_left_to_home_assistant(self, rooms, lights, satellite):
+        await walk(rooms, "Bathroom", "Hall")
+        await satellite.hear("turn off the light")
+        assert dark(lights) == {"Hall"}
+        assert lights["Hall"].entity_id in [target["id"] for target in satellite.outcome["data"]["success"]]
+        await satellite.hear("turn them back on")
+        assert dark(lights) == set()
+
+    async def test_a_tablet_with_an_area_gets_home_assistants_answer(self, house, rooms, lights, satellite):
+        await walk(rooms, "Bathroom", "Hall")
+        assert await house.type("turn off the light", device_id=satellite.device_id) == "Turned off the lights"
+        assert dark(lights) == {"Hall"}
+
+    async def test_from_a_dark_room(self, rooms, lights, satellite):
+        lights["Hall"].set(False)
+        await walk(rooms, "Bathroom", "Hall")
+        for words in ("turn off the light in here", "turn off the hall light"):
+            await satellite.hear(words)
+            assert dark(lights) == {"Hall"}
+        assert await satellite.hear("turn off the light") == "Turned off the lights in Bathroom."
+        await satellite.hear("turn on the light")
+        assert dark(lights) == {"Bathroom"}
+
+    async def test_with_no_area(self, house, rooms, lights):
+        lost = await house.add(Satellite, "Lost")
+        await walk(rooms, "Lounge")
+        assert await lost.hear("lights off") == "Turned off the lights in Lounge."
+        assert dark(lights) == {"Lounge"}
+        assert await house.type("turn on the lights in here") == "Turned on the lights in Lounge."
+
+    @pytest.mark.parametrize(
+        ("movement", "question"),
+        [
+            ({"Hall": True, "Lounge": True}, "Do you mean Hall or Lounge?"),
+            ({"Hall": True, "Lounge": None}, "Do you mean Hall?"),
+            ({}, "Which room do you mean?"),
+        ],
+    )
+    async def test_unclear_movement(self, house, rooms, lights, movement, question):
+        await rooms.move(**movement)
+        assert await house.type("turn off the light") == f"I'm not sure which room you are in. {question}"
+        assert dark(lights) == set()
+        await house.type("we're in the lounge")
+        assert dark(lights) == {"Lounge"}
+
+    async def test_a_phone_away_from_home(self, hass, house, rooms, lights):
+        phone = await house.add(Switch, "Phone")
+        tracker = er.async_get(hass).async_get_or_create("device_tracker", "mobile_app", "1", device_id=phone.device_id)
+        hass.states.async_set(tracker.entity_id, "Work")
+        await walk(rooms, "Lounge")
+        assert (await house.type("turn off the light", device_id=phone.device_id)).endswith("Which room do you mean?")
+        assert dark(lights) == set()
+
+    async def test_a_light_called_lamp_is_still_found_by_name(self, house, rooms, lights):
+        lamp = await house.add(Light, "Lamp", "Bathroom", is_on=True)
+        await walk(rooms, "Lounge")
+        await house.type("turn off the lamp")
+        assert (lamp.is_on, dark(lights)) == (False, set())
+
+    async def test_the_homes_own_automation_keeps_its_sentence(self, hass, house, rooms, lights):
+        sentences = ["lights out", "turn off the lights", "turn the light on", BEHIND]
+        automation = {
+            "triggers": {"trigger": "conversation", "command": sentences},
+            "actions": {"set_conversation_response": "Good night"},
+        }
+        assert await async_setup_component(hass, "automation", {"automation": automation})
+        await walk(rooms, "Hall", "Lounge")
+        for words in sentences:
+            assert await house.type(words) == "Good night"
+        assert dark(lights) == set()
