@@ -16,6 +16,8 @@ from .history import folder_of
 from .home import CsiRoomsConfigEntry, Home
 from .issues import async_remove_issues, async_update_issues
 from .panel import async_add_panel, async_remove_panel
+from .people.api import async_register_counting
+from .people.counting import async_start_counting
 from .saved import Saved
 from .services import async_setup_services
 from .voice import async_setup_voice
@@ -27,6 +29,7 @@ PLATFORMS = [Platform.BINARY_SENSOR, Platform.SENSOR]
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     """Registers the actions."""
     async_setup_services(hass)
+    async_register_counting(hass)
     hass.http.register_view(RecordingView)
     return True
 
@@ -36,6 +39,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: CsiRoomsConfigEntry) -> 
     await async_add_panel(hass)
     entry.runtime_data = home = await Home.async_open(hass, entry)
     entry.async_on_unload(entry.add_update_listener(_async_reload))
+    await async_start_counting(home)
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
     entry.async_on_unload(home.async_add_listener(partial(async_update_issues, home)))
     async_setup_voice(home)

@@ -12,6 +12,7 @@ SUBENTRY_COLLECTOR: Final = "collector"
 
 CONF_ASK_ALOUD: Final = "ask_aloud"
 CONF_AUTOMATIC: Final = "automatic"
+CONF_COUNT_PEOPLE: Final = "count_people"
 CONF_FINGERPRINT: Final = "fingerprint"
 CONF_FOLLOW_MOVEMENT: Final = "follow_movement"
 CONF_METHOD: Final = "method"
@@ -29,6 +30,7 @@ DEFAULT_OPTIONS: Final = {
     CONF_PING: PING_MAINS,
     CONF_ASK_ALOUD: True,
     CONF_FOLLOW_MOVEMENT: False,
+    CONF_COUNT_PEOPLE: "off",
     CONF_METHOD: METHOD_AUTO,
 }
 

@@ -16,6 +16,7 @@ from homeassistant.helpers.selector import (
 from .const import (
     CONF_ASK_ALOUD,
     CONF_AUTOMATIC,
+    CONF_COUNT_PEOPLE,
     CONF_FOLLOW_MOVEMENT,
     CONF_METHOD,
     CONF_PING,
@@ -38,6 +39,7 @@ SCHEMA = probatio.Schema(
         probatio.Required(CONF_PING): _choice(CONF_PING, [PING_MAINS, PING_ALL, PING_NONE]),
         probatio.Required(CONF_ASK_ALOUD): bool,
         probatio.Required(CONF_FOLLOW_MOVEMENT): bool,
+        probatio.Required(CONF_COUNT_PEOPLE): _choice(CONF_COUNT_PEOPLE, ["off", "auto", "sensepresence"]),
         probatio.Required(CONF_METHOD): _choice(CONF_METHOD, list(METHODS)),
         probatio.Optional(CONF_ROOMS): probatio.All(
             NumberSelector(NumberSelectorConfig(min=1, max=100, step=1, mode=NumberSelectorMode.BOX)),

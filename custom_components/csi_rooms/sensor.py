@@ -15,6 +15,7 @@ from .devices import Hearing
 from .engine.results import Status
 from .entity import HomeEntity, async_add_per_subject
 from .home import Activity, CsiRoomsConfigEntry, Home
+from .people.sensor import async_add_people_sensors
 
 PARALLEL_UPDATES = 0
 PLACEMENT = "placement"
@@ -52,6 +53,7 @@ async def async_setup_entry(
     home = entry.runtime_data
     registry = dr.async_get(hass)
     async_add_entities(HomeSensor(home, description) for description in SENSORS)
+    async_add_people_sensors(home, async_add_entities)
     async_add_per_subject(
         home,
         PLACEMENT,

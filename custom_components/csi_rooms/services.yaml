@@ -60,3 +60,28 @@ finish_walk:
 cancel_walk:
 
 export_recording:
+
+count_people:
+  fields:
+    area_id:
+      required: true
+      selector:
+        area:
+    camera:
+      selector:
+        entity:
+          filter:
+            domain: camera
+    media:
+      selector:
+        media:
+          accept:
+            - audio/*
+            - video/*
+    duration:
+      default: 120
+      selector:
+        number:
+          min: 10
+          max: 180
+          unit_of_measurement: s
