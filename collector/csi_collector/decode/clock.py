@@ -20,11 +20,11 @@ class Anchor:
 
     def shift(self, times: NDArray[np.float64]) -> NDArray[np.float64]:
         """The times of frames that have just arrived; unchanged without a clock."""
-        if self._clock is None or not len(times):
+        if self._clock is None or not len(times) or np.isnan(times[-1]):
             return times
         now = self._clock()
         if not -AHEAD <= now - (times[-1] + self._offset) <= BEHIND:
             self._offset = now - times[-1]
-        # Frames from before a jump of the sender's clock would land far from now.
+        # Frames from before the sender's clock stepped back would land in the future.
         shifted = times + self._offset
         return np.where(shifted > now + AHEAD, now, shifted)

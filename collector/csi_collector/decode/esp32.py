@@ -1,7 +1,6 @@
 """Turns an ESP32's log into amplitudes."""
 
-from functools import cache, partial
-from typing import NamedTuple
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -36,25 +35,25 @@ Those leave out the first two bins in either order, which some chips fill with j
 """
 
 
-class _Arrangement(NamedTuple):
-    """One way in which a chip may have laid out its subcarriers."""
+@lru_cache(64)
+def _arrangements(bins: int) -> tuple[list[Integers], Values]:
+    """Each way in which a chip may have laid out its subcarriers: the bins to use, lowest frequency first.
 
-    used: Integers
-    """Bins, lowest frequency first."""
-    nulls: Integers
-
-
-@cache
-def _arrangements(bins: int) -> list[_Arrangement]:
-    if bins not in _FIELDS:  # the firmware has removed the nulls
-        return [_Arrangement(np.arange(2, bins), np.arange(0))]
-    arrangements = []
-    for size, inner, outer in _FIELDS[bins]:
-        used = np.r_[-outer : 1 - inner, inner : outer + 1]
-        nulls = np.r_[-(size // 2) : -outer - 2, 0, outer + 3 : (size + 1) // 2]
-        arrangements += [_Arrangement((used + centre) % size, (nulls + centre) % size) for centre in (size // 2, 0)]
-    # Only a short field has no other null than the junk bin.
-    return [each._replace(nulls=each.nulls[(each.nulls > 1) | (len(each.nulls) == 1)]) for each in arrangements]
+    With them comes a (bins, ways + 1) matrix that gives how badly each way fits a line, and the line's strength.
+    """
+    ways, columns = [], []
+    for size, inner, outer in _FIELDS.get(bins, ()):
+        for centre in (size // 2, 0):
+            ways.append((np.r_[-outer : 1 - inner, inner : outer + 1] + centre) % size)
+            nulls = (np.r_[-(size // 2) : -outer - 2, 0, outer + 3 : (size + 1) // 2] + centre) % size
+            nulls = nulls[(nulls > 1) | (len(nulls) == 1)]  # a short field may have no other null than the junk bin
+            columns.append(np.bincount(nulls, minlength=bins) / len(nulls))
+            if size == bins and len(_FIELDS[bins]) > 1:  # two short fields have all the nulls of one long field
+                columns[-1][ways[-1]] += 0.1 / len(ways[-1])
+    if not ways:  # the firmware has removed the nulls
+        ways, columns = [np.arange(2, bins)], [np.zeros(bins)]
+    strength = np.bincount(np.concatenate(ways), minlength=bins)
+    return ways, np.column_stack([*columns, strength]).astype(np.float32)
 
 
 class Log:
@@ -106,11 +105,7 @@ class Log:
 
     def _measure(self, lines: Lines, heard: Heard, rows: Integers, bins: int) -> list[Frames]:
         """The chips' manuals disagree with their recordings on the order of bins, so each line's own nulls decide."""
-        arrangements = _arrangements(bins)
-        weights = np.zeros((bins, len(arrangements) + 1), np.float32)
-        weights[np.concatenate([each.used for each in arrangements]), -1] = 1
-        for column, each in enumerate(arrangements):
-            weights[each.nulls, column] = 1 / max(len(each.nulls), 1)
+        ways, weights = _arrangements(bins)
         amplitudes = np.empty((len(rows), bins), np.float32)
         for start in range(0, len(rows), _LINES):
             part = rows[start : start + _LINES]
@@ -134,8 +129,8 @@ class Log:
             if choice < 0:
                 self._links.skip("no_signal", heard.devices[rows[group]])
                 continue
-            used = arrangements[choice].used
-            shape = f", {len(used)} of {bins} bins" + ("" if choice % 2 else " in order")
+            used = ways[choice]
+            shape = f", {len(used)} of {bins} bins" + (", centred" if choice % 2 == 0 and bins in _FIELDS else "")
             frames += self._links.sort("esp32", heard, rows[group], partial(_setting, shape), partial(measure, used))
         return frames
 

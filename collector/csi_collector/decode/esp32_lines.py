@@ -138,7 +138,8 @@ def _count_other_lines(block: Block, starts: Integers, ends: Integers, links: Li
         return
     heads = block.rows(starts, 16)
     tcpdump = int((heads[:, [2, 5, 8, 15]] == list(b"::. ")).all(1).sum())
-    garbled = sum(not block.data[a:b].isascii() for a, b in zip(starts.tolist(), ends.tolist(), strict=True))
+    # The first three bytes may be a byte order mark.
+    garbled = sum(not block.data[a + 3 : b].isascii() for a, b in zip(starts.tolist(), ends.tolist(), strict=True))
     links.skip("tcpdump_text", tcpdump)
     links.skip("garbled", garbled)
     links.skip("other_text", max(len(starts) - tcpdump - garbled, 0))

@@ -47,19 +47,19 @@ class Radio:
 
 
 @lru_cache(256)
-def _layout(key: int) -> tuple[dict[int, int], int]:
-    """The offset of each field, and the least length of the header. See `read` for the key."""
-    first, second, position = key & 0xFFFF_FFFF, key >> 32 & 0x3F, 4 + 4 * (key >> 40)
+def _layout(key: int) -> dict[int, int]:
+    """The offset of each field that lies within the header. See `read` for the key."""
+    first, second, position, length = key & 0xFFFF_FFFF, key >> 32 & 0x3F, 4 + 4 * (key >> 40 & 0xFF), key >> 48
     # Some drivers give a signal level only per antenna, in a second namespace.
     words = [first, second] if first >> 28 == 0b1010 and not first >> _SIGNAL & 1 else [first]
     offsets: dict[int, int] = {}
     for word in words:
         for bit, (size, alignment) in enumerate(zip(_SIZES, _ALIGNMENTS, strict=True)):
             if word >> bit & 1:
-                position += -position % alignment
-                offsets.setdefault(bit, position)
-                position += size
-    return offsets, position
+                position += -position % alignment + size
+                if position <= length:
+                    offsets.setdefault(bit, position - size)
+    return offsets
 
 
 def read(packets: Packets) -> Radio:
@@ -73,16 +73,13 @@ def read(packets: Packets) -> Radio:
             break
         words[more] += 1
         more = more[block.read("u1", starts[more] + 7 + 4 * word) >= 0x80]
-    radio.valid[:] = (block.read("u1", starts) == 0) & (lengths <= packets.ends - starts)
+    radio.valid[:] = (block.read("u1", starts) == 0) & (lengths <= packets.ends - starts) & (lengths >= 4 + 4 * words)
     radio.valid[more] = False
-    keys = first | (block.read("u1", starts + 8) & 0x3F) * (words > 1) << 32 | words << 40
+    radio.lengths[:] = lengths * radio.valid
+    keys = first | (block.read("u1", starts + 8) & 0x3F) * (words > 1) << 32 | words << 40 | lengths.clip(max=255) << 48
 
     for key, rows in by_value(keys * radio.valid):
-        offsets, least = _layout(key)
-        radio.valid[rows] &= lengths[rows] >= least
-        rows = rows[radio.valid[rows]]
-        at = {bit: starts[rows] + offset for bit, offset in offsets.items()}
-        radio.lengths[rows] = lengths[rows]
+        at = {bit: starts[rows] + offset for bit, offset in _layout(key).items()}
         if _FLAGS in at:
             radio.flags[rows] = block.read("u1", at[_FLAGS])
         if _CHANNEL in at or _XCHANNEL in at:

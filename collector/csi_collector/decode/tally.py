@@ -33,6 +33,8 @@ REASONS = {
     "too_many_links": "There are more devices, or more settings for one device, than any home has",
 }
 """Every reason for skipping something, with its cause and, where there is one, the cure."""
+_RANKS = {"no_transmitter": 0, "other_text": 0, "garbled": 0, "cut_short": 0, "not_monitor_mode": 1}
+"""These come with healthy input too, such as a boot log or the traffic beside Nexmon's, so others explain more."""
 
 
 @dataclass(slots=True)
@@ -54,12 +56,5 @@ class Tally:
             return None
         if not self.skipped:
             return InputError("There are no packets and no CSI_DATA lines", "empty")
-        # These three accompany healthy input too, so any other reason explains more.
-        cause = max(
-            self.skipped,
-            key=lambda reason: (reason not in ("no_transmitter", "other_text", "cut_short"), self.skipped[reason]),
-        )
-        for specific in ("unknown_chip", "no_address", "bad_nexmon"):
-            if cause == "not_monitor_mode" and specific in self.skipped:
-                cause = specific
+        cause = max(self.skipped, key=lambda reason: (_RANKS.get(reason, 2), self.skipped[reason]))
         return InputError(REASONS[cause], cause)

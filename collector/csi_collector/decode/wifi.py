@@ -29,7 +29,8 @@ def decode(packets: Packets, radio: Radio, links: Links, reports: Reports) -> li
     control = block.read("<u2", starts)
     subtype, bits = control & 0xFF, control >> 8
     header, management, data = _HEADER_BYTES[subtype], subtype & 0x0F == 0, subtype & 0x0F == 8
-    devices = block.addresses(starts + 10) & ~_GROUP  # control frames borrow that bit to signal their width
+    devices = block.addresses(starts + 10)
+    devices[header == 16] &= ~_GROUP  # control frames borrow that bit to signal their width
 
     keep = links.sift(np.ones(len(packets), bool), ~radio.valid, "bad_radiotap")
     flagged = radio.flags & BAD_FCS > 0
