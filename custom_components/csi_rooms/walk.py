@@ -27,12 +27,18 @@ SHORTEST_ROOM = 5
 LONGEST_ROOM = 600
 ABANDONED_AFTER = 600
 TICK = 2.0
+LAST_WINDOWS = 3
+"""Seconds until the windows of the last room have closed."""
 LEASE = 30
 """Seconds of fast pinging that a collector is asked for at a time, so that it ends even if we die."""
 KEPT_PER_AREA = 3
 """Walks of an area that are remembered."""
 MOST_ROWS = 500_000
 """Windows that the live display looks back on."""
+
+
+def _now() -> float:
+    return dt_util.utcnow().timestamp()
 
 
 class Phase(StrEnum):
@@ -121,7 +127,7 @@ class Walk:
         if not any(collector.health for collector in home.collectors.values()):
             raise failure("no_collector")
         self._new, self._fetched, self.heard = [], [], set()
-        self._began = dt_util.utcnow().timestamp()
+        self._began = _now()
         self._async_leave()
         self._task = home.entry.async_create_background_task(home.hass, self._async_follow(), f"{DOMAIN} walk")
 
@@ -133,7 +139,7 @@ class Walk:
         await self.async_start()
         self._async_leave()
         self.phase, self.area_id, self.seconds = Phase.WALKING, area_id, seconds
-        self._entered = dt_util.utcnow().timestamp()
+        self._entered = _now()
         self._async_set_timer(seconds, self._async_leave)
         self._home.hass.bus.async_fire(EVENT_WALK, {"area_id": area_id})
 
@@ -143,7 +149,7 @@ class Walk:
         home = self._home
         if self.area_id:
             # The timer is steady, and the clock may not be.
-            end = min(dt_util.utcnow().timestamp(), self._entered + self.seconds)
+            end = min(_now(), self._entered + self.seconds)
             # A room left early was picked by mistake.
             if end - self._entered >= min(self.seconds, ROOM_SECONDS) / 2 and home.areas.exists(self.area_id):
                 self._new.append(Visit(self._entered, end, self.area_id, guided=True))
@@ -183,7 +189,7 @@ class Walk:
     async def _async_finish(self) -> None:
         home = self._home
         try:
-            await self._async_quieten(after=TICK + 1 if self._new else 0)  # The last windows have yet to close.
+            await self._async_quieten(after=LAST_WINDOWS if self._new else 0)
             for spans in self._stored.values():
                 del spans[:-KEPT_PER_AREA]
             home.saved.async_save_soon()
@@ -229,7 +235,9 @@ class Walk:
                     if seconds:
                         await collector.async_fetch()
 
-        await asyncio.gather(*(ask(collector) for collector in self._home.collectors.values() if collector.health))
+        await asyncio.gather(
+            *(ask(collector) for collector in self._home.collectors.values() if collector.health or not seconds)
+        )
 
     async def _async_follow(self) -> None:
         home = self._home

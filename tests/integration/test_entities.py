@@ -1,0 +1,93 @@
+"""The entities."""
+
+from types import SimpleNamespace
+
+import pytest
+from homeassistant.helpers import entity_registry as er
+from pytest_homeassistant_custom_component.common import async_capture_events
+
+from custom_components.csi_rooms.binary_sensor import HOLD
+from custom_components.csi_rooms.engine.results import Placement, Status
+
+MOVEMENT = "binary_sensor.csi_rooms_kitchen_movement"
+
+
+@pytest.fixture
+async def move(rig, engine, idle_collector):
+    """Sets what the engine makes of the kitchen's live windows."""
+    moving = {rig.area("Kitchen"): False}
+    rig.add("lamp")
+    await rig.start(idle_collector)
+    await engine.answers({"lamp": "Kitchen"}, movement=SimpleNamespace(rooms=("kitchen",), now=lambda recent: moving))
+
+    async def move(now):
+        moving["kitchen"] = now
+        await rig.home.movement.async_refresh()
+        await rig.settle()
+
+    yield move
+    await rig.unload()
+
+
+async def test_movement_is_polled_shows_at_once_and_does_not_flap(rig, move):
+    assert (rig.state(MOVEMENT), rig.home.movement.update_interval.total_seconds()) == ("off", 1)
+    changes = async_capture_events(rig.hass, "state_changed")
+    await move(True)
+    assert rig.state(MOVEMENT) == "on"
+    for now in [False, True, None] * 5:
+        await move(now)
+    await move(False)
+    await rig.skip(HOLD + 1)
+    await move(None)
+    await rig.skip(HOLD + 1)
+    await move(False)
+    states = [event.data["new_state"].state for event in changes if event.data["entity_id"] == MOVEMENT]
+    assert states == ["on", "off", "unavailable", "off"]
+
+
+async def test_an_areas_entity_follows_its_name_and_goes_with_it(rig, move):
+    for name in ("{{ 1 + 1 }}", "<img src=x onerror=alert(1)> {area}"):
+        rig.areas.async_update("kitchen", name=name)
+        await rig.skip(1)
+        assert rig.hass.states.get(MOVEMENT).name == f"CSI Rooms {name} movement"
+    await rig.restart()
+    assert rig.state(MOVEMENT) == "unavailable"
+    rig.areas.async_delete("kitchen")
+    await rig.skip(1)
+    assert (rig.hass.states.get(MOVEMENT), rig.entities.async_get(MOVEMENT)) == (None, None)
+
+
+async def test_a_devices_sensor_is_off_by_default_and_goes_with_it(rig, engine):
+    lamp, sensor = rig.add("lamp"), "sensor.csi_rooms_lamp_placement"
+    await rig.start()
+    await engine.answers({"lamp": "Kitchen"})
+    assert rig.entities.async_get(sensor).disabled_by is er.RegistryEntryDisabler.INTEGRATION
+    rig.entities.async_update_entity(sensor, disabled_by=None)
+    await rig.restart()
+    await engine.answers({"lamp": Placement(Status.BETWEEN_ROOMS, 1, "kitchen", 0.6123)})
+    assert (rig.state(sensor), rig.hass.states.get(sensor).attributes["confidence"]) == ("between_rooms", 0.61)
+    await rig.act("ignore", device_id=lamp)
+    assert rig.state(sensor) == "ignored"
+    rig.devices.async_remove_device(lamp)
+    await rig.skip(1)
+    assert (rig.entities.async_get(sensor), rig.home.devices.ignored) == (None, {})
+
+
+async def test_the_status_says_what_is_being_waited_for(rig, engine, idle_collector):
+    def states():
+        return [rig.state(f"sensor.csi_rooms_{name}") for name in ("status", "placed_devices", "unplaced_devices")]
+
+    await rig.start(idle_collector)
+    rig.add("zigbee", mac=None)
+    await rig.skip(1)
+    assert states() == ["no_devices", "0", "0"]
+    rig.add("lamp")
+    await rig.skip(1)
+    assert states() == ["waiting_for_frames", "0", "1"]
+    await engine.answers({"lamp": Placement(Status.TOO_LITTLE_MOVEMENT)})
+    assert states() == ["waiting_for_movement", "0", "1"]
+    await engine.answers({"lamp": Placement(Status.UNNAMED, 1)}, askable=(1,))
+    assert states() == ["waiting_for_names", "0", "1"]
+    await engine.answers({"lamp": "Kitchen"})
+    assert states() == ["listening", "1", "0"]
+    await rig.unload()

@@ -1,0 +1,180 @@
+"""The history keeps each window once, stays bounded, and survives what happens to disks and clocks."""
+
+import errno
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from homeassistant.helpers.aiohttp_client import async_get_clientsession
+
+from csi_collector.windows import WINDOW
+from custom_components.csi_rooms import segments
+from custom_components.csi_rooms.client import Page
+from custom_components.csi_rooms.engine.records import Link, Visit, Windows
+from custom_components.csi_rooms.history import History, folder_of
+from tests.collector.process import Collector, replayed
+
+DAY = 86400
+T0 = 1_800_000_000
+
+
+def page(start, seconds, devices=("a",), dtype=WINDOW):
+    starts = np.arange(start, start + seconds, 10)
+    rows = np.zeros(len(starts) * len(devices), dtype)
+    rows["link"], rows["start"] = np.tile(np.arange(len(devices)), len(starts)), starts.repeat(len(devices))
+    rows["seconds"], rows["count"], rows["variance"] = 10, 1, [ord(device) for device in devices] * len(starts)
+    return Page(Windows(tuple(Link("r", device, "bfi", "") for device in devices), rows), (), str(start), False, False)
+
+
+def listed(chunks):
+    return sorted(
+        (chunk.links[link], start, variance)
+        for chunk in chunks
+        for link, start, variance in chunk.rows[["link", "start", "variance"]].tolist()
+    )
+
+
+async def opened(hass, collectors=("one",), visits=()):
+    history = History(hass, collectors, lambda: visits, lambda: None)
+    await history.async_open()
+    return history
+
+
+def days(history):
+    return sorted({(start - T0) // DAY for _, start, _ in listed(history.snapshot().windows({"a"}))})
+
+
+async def test_pages_with_other_links_and_columns_come_back_as_they_were(rig):
+    wider = np.dtype([*WINDOW.descr, ("later", "<f4", (2,))])
+    pages = [page(T0, 60, "ab"), page(T0 + 60, 60, "cb"), page(T0 + 120, 60, "a", wider)]
+    history = await opened(rig.hass)
+    for each in pages:
+        await history.async_add("one", each)
+    await history.async_close()
+    history = await opened(rig.hass)
+    everything = listed(each.windows for each in pages)
+    assert listed(history.snapshot().windows(set("abc"))) == everything
+    assert listed(history.snapshot().windows({"b"})) == [row for row in everything if row[0].device == "b"]
+    assert (history.cursor("one"), history.cursor("other"), history.seconds) == (pages[-1].cursor, None, 180)
+
+
+async def test_a_week_is_kept_and_a_walk_for_longer(rig):
+    history = await opened(rig.hass, visits=[Visit(T0 + DAY + 500, T0 + DAY + 545, "hall", guided=True)])
+    for day in range(11):
+        await history.async_add("one", page(T0 + day * DAY, DAY))
+    assert days(history) == [1, 4, 5, 6, 7, 8, 9, 10]
+    assert len(list(folder_of(rig.hass).iterdir())) == 8
+
+
+@pytest.mark.parametrize("jump", [3650, -3650])
+async def test_a_jump_of_the_clock_prunes_nothing(rig, freezer, jump):
+    history = await opened(rig.hass)
+    await history.async_add("one", page(T0, DAY))
+    freezer.tick(jump * DAY)
+    await history.async_add("one", page(T0 + jump * DAY, DAY))
+    assert days(history) == sorted([0, jump])
+
+
+@pytest.mark.parametrize(("collectors", "first_day"), [(("one", "other"), 0), (("one",), 2)])
+async def test_a_silent_collectors_history_waits_for_it_and_a_removed_ones_ages(rig, collectors, first_day):
+    history = await opened(rig.hass, collectors)
+    await history.async_add("other", page(T0, DAY))
+    for day in range(1, 9):
+        await history.async_add("one", page(T0 + day * DAY, DAY))
+    assert days(history)[0] == first_day
+
+
+async def test_the_size_is_capped(rig):
+    history = await opened(rig.hass)
+    await history.async_add("one", page(T0, DAY))
+    with patch("custom_components.csi_rooms.history.MOST_BYTES", history.size * 2.5):
+        for day in range(1, 5):
+            await history.async_add("one", page(T0 + day * DAY, DAY))
+    assert days(history) == [3, 4]
+
+
+@pytest.fixture
+async def playing(rig, engine, flat, tmp_path):
+    """The integration, and a real collector whose spool holds windows that have not been fetched."""
+    home, capture = flat
+    for mac in home.rooms:
+        rig.add(mac)
+    with Collector(tmp_path, "--replay", capture, "--speed", "max") as collector:
+        await rig.start(collector)
+        await rig.unload()
+        client = collector.client(async_get_clientsession(rig.hass))
+        await replayed(client)
+        pages = [await client.windows(None)]
+        while pages[-1].more:
+            pages.append(await client.windows(pages[-1].cursor))
+        collector.windows = listed(each.windows for each in pages)
+        collector.arguments = []
+        assert len(collector.windows) > 1000
+        yield collector
+        await rig.unload()
+
+
+async def grouped(rig, engine):
+    await rig.act("regroup")
+    return listed(engine.calls[-1]["windows"])
+
+
+def files(rig):
+    return sorted(folder_of(rig.hass).glob("*.npz"))
+
+
+async def test_nothing_is_lost_or_doubled_whatever_befalls_disk_and_collector(rig, engine, playing):
+    full = patch.object(segments.os, "fsync", side_effect=OSError(errno.ENOSPC, "No space left on device"))
+    with full:
+        await rig.load()
+        await rig.fetch()
+        await rig.home.history.async_flush()
+        await rig.settle()
+        assert "history_unwritable" in rig.issues
+        assert rig.state("sensor.csi_rooms_status") == "cannot_save"
+        assert not (folder_of(rig.hass) / "unfinished").exists()
+        await rig.restart()
+        await rig.fetch()
+    assert await grouped(rig, engine) == playing.windows
+    assert "history_unwritable" not in rig.issues
+
+    await rig.unload()
+    newest = files(rig)[-1]
+    newest.write_bytes(newest.read_bytes()[:-100])
+    await rig.load()
+    assert await grouped(rig, engine) == playing.windows
+    assert "history_damaged" in rig.issues
+    assert newest.with_suffix(".damaged").exists()
+
+    playing.kill()
+    for _ in range(20):
+        await rig.fetch()
+    assert "collector_down" in rig.issues
+    assert await grouped(rig, engine) == playing.windows
+
+    for path in (playing.data / "spool").iterdir():
+        path.unlink()
+    playing.start()
+    assert await grouped(rig, engine) == playing.windows
+    assert "collector_down" not in rig.issues
+
+
+async def test_damaged_and_newer_files_are_kept_and_reported_and_the_rest_is_used(rig, engine):
+    rig.add("lamp", mac="02:00:00:00:00:61")
+    await rig.start()
+    await rig.unload()
+    for day in range(4):
+        windows = page(T0 + day * DAY, 600).windows
+        windows = Windows((windows.links[0]._replace(device=rig.macs["lamp"]),), windows.rows)
+        segments.write(folder_of(rig.hass), day, "c0", windows, [], "cursor")
+    flipped, future, *_ = files(rig)
+    damaged = bytearray(flipped.read_bytes())
+    damaged[100] ^= 0xFF
+    flipped.write_bytes(damaged)
+    future = future.rename(str(future).replace(".v1.", ".v2."))
+    await rig.load()
+    assert {(start - T0) // DAY for _, start, _ in await grouped(rig, engine)} == {2, 3}
+    assert set(rig.issues) == {"history_damaged", "history_newer"}
+    assert Path.exists(future)
+    assert flipped.with_suffix(".damaged").read_bytes() == damaged

@@ -1,0 +1,129 @@
+"""The guided walk, against the real collector."""
+
+import time
+from datetime import timedelta
+
+import pytest
+from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
+from homeassistant.helpers.aiohttp_client import async_get_clientsession
+from homeassistant.util import dt as dt_util
+from pytest_homeassistant_custom_component.common import async_capture_events
+
+from custom_components.csi_rooms import walk
+from custom_components.csi_rooms.walk import Phase
+
+
+@pytest.fixture
+async def hurried(rig, engine, idle_collector, monkeypatch):
+    """Waits until the collector pings fast, or does not. `rig.stroll(area, seconds)` passes that time in a room."""
+    monkeypatch.setattr(walk, "TICK", 0.5)
+    monkeypatch.setattr(walk, "LAST_WINDOWS", 0)
+    ahead = timedelta()
+    monkeypatch.setattr(walk, "_now", lambda: (dt_util.utcnow() + ahead).timestamp())
+
+    async def stroll(area, seconds=46):
+        nonlocal ahead
+        await rig.act("walk_room", area_id=rig.area(area))
+        ahead += timedelta(seconds=seconds)
+        if seconds > walk.ROOM_SECONDS:
+            await rig.skip(seconds)
+            await rig.fetch()  # Skipping time also times out the requests that are under way.
+
+    async def is_hurried(expected):
+        deadline = time.monotonic() + 20
+        while bool((await client.health()).walk_seconds_left) != expected:
+            assert time.monotonic() < deadline
+
+    rig.stroll, client = stroll, idle_collector.client(async_get_clientsession(rig.hass))
+    rig.add("lamp")
+    await rig.start(idle_collector)
+    yield is_hurried
+    await rig.unload()
+    await is_hurried(False)
+
+
+def visited(engine):
+    return [(visit.room, round(visit.end - visit.start)) for visit in engine.calls[-1]["visits"] if visit.guided]
+
+
+async def test_a_walk_places_the_devices_and_is_remembered(rig, engine, hurried):
+    events = async_capture_events(rig.hass, "csi_rooms_walk")
+    await rig.act("start_walk")
+    await hurried(True)
+    assert rig.state("sensor.csi_rooms_status") == "walking"
+    await rig.stroll("Kitchen")
+    assert rig.home.walk.phase is Phase.READY
+    await rig.stroll("Picked by mistake", 3)
+    await rig.stroll("Hall", 30)
+    with pytest.raises(ServiceValidationError, match="under way"):
+        await rig.act("regroup")
+    assert not engine.calls
+
+    engine.says({"lamp": "Kitchen"}, walk_again=("hall",))
+    assert (await rig.act("finish_walk"))["walk_again"] == ["hall"]
+    assert (rig.where("lamp"), rig.home.walk.phase, rig.home.walk.walked) == (
+        "Kitchen",
+        Phase.DONE,
+        ["kitchen", "hall"],
+    )
+    assert [event.data["area_id"] for event in events] == ["kitchen", None, "picked_by_mistake", None, "hall", None]
+    await hurried(False)
+
+    await rig.act("cancel_walk")
+    await rig.restart()
+    await rig.act("regroup")
+    assert [room for room, _ in visited(engine)] == ["kitchen", "hall"]
+    assert visited(engine)[0][1] == 45
+    rig.areas.async_delete("hall")
+    await rig.skip(1)
+    rig.area("Hall")
+    await rig.act("regroup")
+    assert visited(engine) == [("kitchen", 45)]
+
+
+async def test_a_cancelled_walk_is_forgotten_and_displaces_no_earlier_one(rig, engine, hurried):
+    for _ in range(walk.KEPT_PER_AREA + 1):
+        await rig.stroll("Kitchen")
+    await rig.act("finish_walk")
+    earlier = engine.calls[-1]["visits"]
+    assert len(earlier) == walk.KEPT_PER_AREA
+    await rig.stroll("Kitchen")
+    await rig.stroll("Hall", 40)
+    await hurried(True)
+    await rig.act("cancel_walk")
+    await hurried(False)
+    await rig.act("regroup")
+    assert engine.calls[-1]["visits"] == earlier
+
+
+async def test_a_walk_left_alone_finishes_by_itself(rig, engine, hurried):
+    await rig.stroll("Kitchen")
+    await hurried(True)
+    await rig.skip(walk.ABANDONED_AFTER + 1)
+    await rig.until(lambda: rig.home.walk.phase is Phase.DONE)
+    await hurried(False)
+    assert visited(engine) == [("kitchen", 45)]
+
+
+async def test_deleting_the_area_being_walked_ends_that_room_and_unloading_ends_the_pinging(rig, hurried):
+    await rig.stroll("Kitchen", 40)
+    rig.areas.async_delete("kitchen")
+    await rig.skip(1)
+    assert (rig.home.walk.phase, rig.home.walk.visits()) == (Phase.READY, [])
+    await hurried(True)
+
+
+async def test_what_cannot_be_walked_is_refused(rig):
+    await rig.start()
+    for action, data, message in [
+        ("walk_room", {"area_id": "nowhere"}, "no area"),
+        ("walk_room", {"area_id": rig.area("Hall"), "seconds": "nan"}, "5 to 600"),
+        ("finish_walk", {}, "No walk"),
+        ("start_walk", {}, "No collector"),
+    ]:
+        with pytest.raises(HomeAssistantError, match=message):
+            await rig.act(action, **data)
+    rig.hass.config_entries.async_update_entry(rig.entry, options={"method": "ica"})
+    await rig.settle()
+    with pytest.raises(ServiceValidationError, match="automatic method"):
+        await rig.act("start_walk")
