@@ -38,21 +38,19 @@ class Captures:
 
     def windows(self) -> Iterator[Windows]:
         """The windows that a collector would have stored."""
-        walks = np.array([(v.start - BEFORE_WALK, v.end) for v in self._visits if v.guided]).reshape(-1, 2)
-        walk_starts = [np.arange(start // WINDOW_SECONDS * WINDOW_SECONDS, end, WINDOW_SECONDS) for start, end in walks]
-        walking = np.unique(np.concatenate([[], *walk_starts])).astype(np.int64)
+        walks = np.array(sorted((v.start - BEFORE_WALK, v.end) for v in self._visits if v.guided)).reshape(-1, 2)
         meters: dict[Link, Meter] = defaultdict(Meter)
         links: dict[Link, int] = {}
         parts, size = list[Rows](), 0
         for link, frames in self._frames(phases=False):
-            parts.append(meters[link].measure(frames, WALK_WINDOW_SECONDS if len(walking) else WINDOW_SECONDS))
+            parts.append(meters[link].measure(frames, WALK_WINDOW_SECONDS if len(walks) else WINDOW_SECONDS))
             parts[-1]["link"] = links.setdefault(link, len(links))
             size += len(parts[-1]) + 1
             if size >= CHUNK_ROWS or len(links) >= CHUNK_LINKS:
-                yield Windows(tuple(links), _stored(np.concatenate(parts), walking))
+                yield Windows(tuple(links), _stored(np.concatenate(parts), walks))
                 links, parts, size = {}, [], 0
         if parts:
-            yield Windows(tuple(links), _stored(np.concatenate(parts), walking))
+            yield Windows(tuple(links), _stored(np.concatenate(parts), walks))
 
     def features(self, spec: Spec) -> Iterator[Features]:
         """The papers' record."""
@@ -119,9 +117,11 @@ _NO_CLOCK = (
 )
 
 
-def _stored(rows: Rows, walking: NDArray[np.int64]) -> Rows:
-    """Long windows, but short ones within the long windows that start at `walking`."""
-    short = np.isin(rows["start"] // WINDOW_SECONDS * WINDOW_SECONDS, walking)
+def _stored(rows: Rows, walks: NDArray[np.float64]) -> Rows:
+    """Long windows, but short ones within each long window that touches one of these sorted (start, end) spans."""
+    starts = rows["start"].astype(np.int64) // WINDOW_SECONDS * WINDOW_SECONDS
+    latest_end = np.maximum.accumulate(np.r_[-np.inf, walks[:, 1]])
+    short = starts < latest_end[np.searchsorted(walks[:, 0], starts + WINDOW_SECONDS)]
     return np.concatenate([merge(rows[~short], WINDOW_SECONDS), merge(rows[short], WALK_WINDOW_SECONDS)])
 
 
