@@ -12,7 +12,6 @@ from .lights import Lights, async_let_core_answer
 from .naming import async_name_room
 from .questions import OpenQuestions
 from .satellites import Satellites
-from .trail import Trail
 from .triggers import Trigger
 from .turns import Reply, Speaker, either
 
@@ -42,7 +41,7 @@ class Voice:
         self.home = home
         self._hass = home.hass
         self.follows_movement: bool = home.options[CONF_FOLLOW_MOVEMENT]
-        self.lights = Lights(home.hass, Trail(home))
+        self.lights = Lights(home)
         self.questions = OpenQuestions(home, self._async_refresh_passing)
         self._satellites = Satellites(home, self._async_refresh_passing)
         self._standing = [

@@ -1,10 +1,13 @@
 """Switches the lights of the room just left, or of the one room with movement, and asks when that is unclear."""
 
+import asyncio
+import time
 from collections.abc import Sequence
 from functools import partial
 
 from hassil.recognize import RecognizeResult
 from homeassistant.components import conversation
+from homeassistant.components.conversation.const import METADATA_CUSTOM_SENTENCE
 from homeassistant.components.homeassistant.exposed_entities import async_should_expose
 from homeassistant.const import (
     ATTR_ENTITY_ID,
@@ -16,23 +19,33 @@ from homeassistant.const import (
     STATE_UNKNOWN,
     Platform,
 )
-from homeassistant.core import HomeAssistant, State
+from homeassistant.core import HomeAssistant, State, callback
 from homeassistant.exceptions import HomeAssistantError, Unauthorized
-from homeassistant.helpers import chat_session
 from homeassistant.helpers import entity_registry as er
+from homeassistant.util.ulid import ulid_now
 
 from ..const import LOGGER
+from ..home import Home
 from . import phrases
-from .trail import Trail
+from .trail import Guess, Trail
 from .turns import Question, Reply, Speaker, either
+
+PATIENCE = 5
+"""Movement outlasts whoever made it, so a quick speaker waits up to this many seconds for it to end."""
 
 
 class Lights:
     """The lights that Assist may switch."""
 
-    def __init__(self, hass: HomeAssistant, trail: Trail) -> None:
-        self._hass = hass
-        self._trail = trail
+    def __init__(self, home: Home) -> None:
+        self._hass = home.hass
+        self._trail = Trail()
+
+        @callback
+        def note() -> None:
+            self._trail.note(time.monotonic(), home.movement.data)
+
+        home.entry.async_on_unload(home.movement.async_add_listener(note))
 
     def _in(self, area_id: str) -> list[State]:
         registry = er.async_get(self._hass)
@@ -59,20 +72,29 @@ class Lights:
         states = (self._hass.states.get(it.entity_id) for it in entities if it.domain == Platform.DEVICE_TRACKER)
         return any(state and state.state not in (STATE_HOME, STATE_UNKNOWN, STATE_UNAVAILABLE) for state in states)
 
+    async def _async_left(self, here: str | None) -> Guess:
+        guess = self._trail.left(time.monotonic(), here)
+        for _ in range(PATIENCE):
+            if guess.sure or not self._trail.is_unsettled(here):
+                break
+            await asyncio.sleep(1)
+            guess = self._trail.left(time.monotonic(), here)
+        return guess
+
     async def async_off_behind(self, speaker: Speaker) -> Reply:
         """Turns off the lights of the room just left."""
-        left = [] if self._is_away(speaker) else await self._trail.async_left(speaker.area_id(self._hass))
-        lit = [room.area_id for room in left if self._is_lit(room.area_id)]
-        if left and left[0].sure and lit in ([], [left[0].area_id]):
-            return await self._async_switch(speaker, left[0].area_id, on=False)
+        guess = Guess([]) if self._is_away(speaker) else await self._async_left(speaker.area_id(self._hass))
+        if guess.sure:
+            return await self._async_switch(speaker, guess.rooms[0], on=False)
+        lit = list(filter(self._is_lit, guess.rooms))
         return self._ask("I'm not sure which room you have just left.", lit, on=False)
 
     async def async_switch_here(self, speaker: Speaker, *, on: bool) -> Reply:
         """Switches the lights of the one room with movement."""
-        moving = [] if self._is_away(speaker) else self._trail.moving
-        if len(moving) == 1 and self._trail.complete:
-            return await self._async_switch(speaker, moving[0], on=on)
-        return self._ask("I'm not sure which room you are in.", moving, on=on)
+        guess = Guess([]) if self._is_away(speaker) else self._trail.occupied(time.monotonic())
+        if guess.sure:
+            return await self._async_switch(speaker, guess.rooms[0], on=on)
+        return self._ask("I'm not sure which room you are in.", guess.rooms, on=on)
 
     def _ask(self, doubt: str, area_ids: Sequence[str], *, on: bool) -> Reply:
         names = either(self._hass, area_ids) if len(area_ids) <= 3 else ""
@@ -115,11 +137,11 @@ async def async_let_core_answer(
     """
 
     def is_general(result: RecognizeResult) -> bool:
-        return "name" not in result.entities and not (result.intent_metadata or {}).get("hass_custom_sentence")
+        return "name" not in result.entities and not (result.intent_metadata or {}).get(METADATA_CUSTOM_SENTENCE)
 
     # A log of its own, as a language model rejects one in which a tool call begins before the last has ended.
-    with chat_session.async_get_chat_session(hass) as session, conversation.async_get_chat_log(hass, session) as log:
-        response = await conversation.async_handle_intents(
-            hass, said, log, intent_filter=is_general if only_if_specific else None
-        )
+    log = conversation.ChatLog(hass, ulid_now())
+    response = await conversation.async_handle_intents(
+        hass, said, log, intent_filter=is_general if only_if_specific else None
+    )
     return None if response is None else str(response.speech.get("plain", {}).get("speech", ""))

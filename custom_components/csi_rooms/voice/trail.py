@@ -1,95 +1,92 @@
-"""Follows live movement, to tell which room a speaker has just left or is in."""
+"""Tells from the last minute's movement which room a speaker has just left, or is in.
 
-import asyncio
-import time
-from contextlib import suppress
+Live movement flickers, and spills into the next room for a few seconds at a time. So rooms are weighed by their
+seconds of movement. benchmarks/room_left.py measures these rules.
+"""
+
+from collections.abc import Mapping
+from math import inf
 from typing import NamedTuple
 
-from homeassistant.core import callback
+RECENT = 20
+"""The room just left has had movement within this many seconds."""
+PRESENT = 8
+"""The room that someone is in has had movement within this many seconds."""
+BLIP = 2.5
+"""Fewer seconds of movement than this are nobody."""
+CROSSING = 5
+"""Seconds in which both rooms may show one person who goes through a door."""
+BEFORE = 30
+"""Seconds before that for which the room arrived in must have been still."""
 
-from ..home import Home
 
-RECENT = 45.0
-"""For how many seconds a room counts as just left."""
-HANDOVER = 20.0
-"""At most this many seconds lie between movement ending in a room left and beginning in the next."""
-PATIENCE = 5.0
-"""Movement outlasts whoever made it by some seconds, so a quick speaker waits up to this long for it to end."""
+class Guess(NamedTuple):
+    """The rooms that may be meant, likeliest first."""
 
-
-class Left(NamedTuple):
-    """A room in which movement has just ended."""
-
-    area_id: str
-    sure: bool
-    """Movement went on from there to the speaker. Otherwise someone may only have sat down."""
+    rooms: list[str]
+    sure: bool = False
+    """Of the first."""
 
 
 class Trail:
-    """When movement last began and ended in each area."""
+    """Each room's recent spans of movement. Times are seconds on any steady clock."""
 
-    def __init__(self, home: Home) -> None:
-        self._home = home
-        self._now: dict[str, bool | None] = {}
-        self._began: dict[str, float] = {}
-        self._ended: dict[str, float] = {}
-        self._changed = asyncio.Event()
-        home.entry.async_on_unload(home.movement.async_add_listener(self._async_update))
-        self._async_update()
+    def __init__(self) -> None:
+        self._spans: dict[str, list[tuple[float, float]]] = {}
+        """The last one ends at infinity while it lasts."""
+        self._heard_since: dict[str, float] = {}
+        self._all_heard = False
 
-    @callback
-    def _async_update(self) -> None:
-        movement = self._home.movement
-        before, self._now = self._now, dict(movement.data or {}) if movement.last_update_success else {}
-        for area_id in before | self._now:
-            match before.get(area_id), self._now.get(area_id):
-                case False, True:
-                    self._began[area_id] = time.monotonic()
-                    self._ended.pop(area_id, None)
-                case True, False:
-                    self._ended[area_id] = time.monotonic()
-                case _, None:  # Links that fall silent are not a room that empties.
-                    self._began.pop(area_id, None)
-                    self._ended.pop(area_id, None)
-        self._changed.set()
+    def note(self, now: float, movement: Mapping[str, bool | None]) -> None:
+        """Takes the movement from now on. A room whose links fall silent has not emptied, and is forgotten."""
+        self._all_heard = None not in movement.values()
+        heard = {room: moving for room, moving in movement.items() if moving is not None}
+        self._heard_since = {room: self._heard_since.get(room, now) for room in heard}
+        oldest = now - RECENT - CROSSING - BEFORE
+        self._spans = {room: [span for span in self._spans.get(room, ()) if span[1] > oldest] for room in heard}
+        for room, spans in self._spans.items():
+            if heard[room] and not self._is_moving(room):
+                spans.append((now, inf))
+            elif self._is_moving(room) and not heard[room]:
+                spans[-1] = (spans[-1][0], now)
 
-    @property
-    def moving(self) -> list[str]:
-        """The areas with movement now."""
-        return [area_id for area_id, moving in self._now.items() if moving]
+    def _ended(self, room: str) -> float:
+        return self._spans[room][-1][1] if self._spans[room] else -inf
 
-    @property
-    def complete(self) -> bool:
-        """Whether every room that is watched can be heard now."""
-        return None not in self._now.values()
+    def _is_moving(self, room: str) -> bool:
+        return self._ended(room) == inf
 
-    async def async_left(self, here: str | None) -> list[Left]:
-        """The rooms just left by someone who is now `here`, the latest first."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(PATIENCE):
-                while self._is_crossing(here):
-                    self._changed.clear()
-                    await self._changed.wait()
-        since = time.monotonic() - RECENT
-        ended = sorted(self._ended.items(), key=lambda item: -item[1])
-        settled = not self._is_crossing(here)
-        return [
-            Left(area_id, settled and self._leads_to(area_id, at, here))
-            for area_id, at in ended
-            if at > since and area_id != here
-        ]
+    def _seconds(self, room: str, start: float, end: float) -> float:
+        return sum(max(0.0, min(end, until) - max(start, since)) for since, until in self._spans[room])
 
-    def _is_crossing(self, here: str | None) -> bool:
-        """Whether the speaker may be so fresh from another room that it still shows their movement."""
-        since = time.monotonic() - 2 * PATIENCE
-        fresh = any(at > since for room, at in self._began.items() if here in (None, room))
-        others = [area_id for area_id in self.moving if area_id != here]
-        return fresh and len(others) > (0 if here else 1)
+    def _ranked(self, start: float, end: float) -> dict[str, float]:
+        seconds = {room: self._seconds(room, start, end) for room in self._spans}
+        return {room: count for room, count in sorted(seconds.items(), key=lambda item: -item[1]) if count > 0}
 
-    def _leads_to(self, area_id: str, ended: float, here: str | None) -> bool:
-        result = self._home.grouping.result
-        doors = [pair for pair in (result.adjoining if result else ()) if here in pair]
-        if doors and not any(area_id in pair for pair in doors):
-            return False
-        arrivals = (at for room, at in self._began.items() if room != area_id and here in (None, room))
-        return any(abs(at - ended) <= HANDOVER for at in arrivals)
+    def occupied(self, now: float) -> Guess:
+        """The rooms with movement."""
+        seconds = self._ranked(now - PRESENT, now)
+        return Guess(list(seconds), self._all_heard and len(seconds) == 1 and sum(seconds.values()) > BLIP)
+
+    def is_unsettled(self, here: str | None) -> bool:
+        """Whether there is movement that may be the last of the speaker's in the room that they have left."""
+        return any(self._is_moving(room) for room in self._spans if room != here)
+
+    def left(self, now: float, here: str | None) -> Guess:
+        """The rooms that have just emptied, for someone who is now `here`, or anywhere."""
+        seconds = self._ranked(now - RECENT, now)
+        rooms = [room for room, count in seconds.items() if count > BLIP and room != here and not self._is_moving(room)]
+        if not rooms:
+            return Guess([])
+        best, *others = rooms
+        ended = self._ended(best)
+        rivalled = any(2 * seconds[room] >= seconds[best] or self._ended(room) > ended for room in others)
+        # Movement also ends when someone sits down. It must have gone on in a room that was still until then.
+        arrived = any(
+            self._heard_since[room] <= ended - CROSSING
+            and self._seconds(room, ended - CROSSING - BEFORE, ended - CROSSING) < BLIP
+            and self._seconds(room, ended - BLIP, now) > (0 if here else BLIP)
+            for room in self._spans
+            if room != best and here in (None, room)
+        )
+        return Guess(rooms, arrived and not rivalled)

@@ -2,13 +2,13 @@ import asyncio
 
 import pytest
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
-from homeassistant.core import callback
+from homeassistant.core import Context
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
-from homeassistant.helpers.event import async_track_state_change_event
 from homeassistant.setup import async_setup_component
 
-from custom_components.csi_rooms.engine.results import Result
+from custom_components.csi_rooms.voice import DATA_VOICE
+from custom_components.csi_rooms.voice.turns import Speaker
 from tests.integration.assist.house import Light, Satellite, Switch
 
 BEHIND = "turn off the light behind me"
@@ -19,6 +19,7 @@ UNSURE = "I'm not sure which room you have just left."
 async def lights(house, rooms):
     lights = {name: await house.add(Light, f"{name} bulb", name, is_on=True) for name in ("Bathroom", "Hall", "Lounge")}
     await rooms.move(Bathroom=False, Hall=False, Lounge=False)
+    await rooms.wait(60)
     return lights
 
 
@@ -31,10 +32,10 @@ def dark(lights):
     return {name for name, light in lights.items() if not light.is_on}
 
 
-async def walk(rooms, *path):
+async def walk(rooms, *path, seconds=8):
     for room in path:
         await rooms.move(**{name: name == room for name in path})
-        await rooms.wait(12)
+        await rooms.wait(seconds)
 
 
 @pytest.mark.parametrize(
@@ -52,20 +53,16 @@ async def test_from_a_phone(house, rooms, lights, hass_admin_user):
     assert dark(lights) == {"Lounge"}
 
 
-async def test_a_quick_speaker_waits_for_the_room_to_empty(hass, rooms, lights, satellite):
+async def test_a_quick_speaker_waits_for_the_room_to_empty(hass, rooms, lights):
     await walk(rooms, "Bathroom")
     await rooms.move(Hall=True)
-    processing = asyncio.Event()
-    async_track_state_change_event(
-        hass, satellite.entity_id, callback(lambda _: satellite.state == "processing" and processing.set())
-    )
-    hearing = asyncio.create_task(satellite.hear(BEHIND))
-    await processing.wait()
-    for _ in range(50):
-        await asyncio.sleep(0)
-    assert not hearing.done()
+    speaker = Speaker(Context())
+    replying = asyncio.create_task(hass.data[DATA_VOICE].lights.async_off_behind(speaker))
+    await rooms.wait(3)
+    assert not replying.done()
     await rooms.move(Bathroom=False)
-    assert await hearing == "Turned off the lights in Bathroom."
+    await rooms.wait(1)
+    assert str(await replying) == "Turned off the lights in Bathroom."
 
 
 async def test_only_exposed_lights(hass, house, rooms, lights, satellite):
@@ -93,27 +90,21 @@ async def test_two_rooms_just_left(rooms, lights, satellite):
     assert dark(lights) == {"Bathroom"}
 
 
-@pytest.mark.parametrize("case", ["sat down", "long ago", "links silent", "no door", "still occupied", "deleted"])
+@pytest.mark.parametrize("case", ["sat down", "long ago", "links silent", "a blip", "nobody arrived", "deleted"])
 async def test_it_never_guesses(hass, rooms, lights, satellite, case):
     if case == "sat down":
-        await rooms.move(Hall=True, Lounge=True)
-        await rooms.wait(300)
-        await rooms.move(Lounge=False)
-    elif case == "links silent":
+        for moving in (True, False) * 4:
+            await rooms.move(Hall=moving, Lounge=True)
+            await rooms.wait(5)
+        await rooms.move(Hall=True, Lounge=False)
+    elif case in ("links silent", "nobody arrived"):
         await walk(rooms, "Lounge")
-        await rooms.move(Lounge=None, Hall=True)
-    elif case == "still occupied":
-        await rooms.move(Hall=True, Lounge=True)
-        await rooms.wait(12)
+        await rooms.move(**{"Lounge": None, "Hall": True} if case == "links silent" else {"Lounge": False})
     else:
-        await walk(rooms, "Lounge", "Hall")
-    if case == "long ago":
-        await rooms.wait(60)
-    elif case == "no door":
-        await rooms.answer(Result({}, adjoining=(("bathroom", "hall"),)))
-    elif case == "deleted":
+        await walk(rooms, "Lounge", "Hall", seconds=2 if case == "a blip" else 10)
+    await rooms.wait(60 if case == "long ago" else 3)
+    if case == "deleted":
         ar.async_get(hass).async_delete("lounge")
-        await rooms.home.movement.async_refresh()
     assert (await satellite.hear(BEHIND)).startswith((UNSURE, "Sorry, I am not aware of any light"))
     assert dark(lights) == set()
 
@@ -185,6 +176,7 @@ class TestFollowingMovement:
     )
     async def test_unclear_movement(self, house, rooms, lights, movement, question):
         await rooms.move(**movement)
+        await rooms.wait(5)
         assert await house.type("turn off the light") == f"I'm not sure which room you are in. {question}"
         assert dark(lights) == set()
         await house.type("we're in the lounge")
