@@ -1,5 +1,7 @@
 """What the panel is told, as plain JSON. Rooms are area ids: the frontend has their names already."""
 
+from collections.abc import Iterator
+from statistics import fmean
 from typing import Any
 
 from homeassistant.util import dt as dt_util
@@ -24,6 +26,7 @@ def home_view(home: Home) -> View:
         "loaded": True,
         "automatic": home.automatic,
         "collectors": [_collector_view(collector) for collector in home.collectors.values()],
+        "recorded": home.history.seconds > 0,
         "grouping": home.grouping.running,
         "grouped_at": grouped_at and grouped_at.timestamp(),
         "groups": [_group_view(home, *group) for group in unnamed_groups(home).items()],
@@ -80,6 +83,7 @@ def device_view(home: Home, device: Device) -> View:
         "ping": device.ping,
         "suggested": device.suggested_area,
         "status": Status.MOBILE if device.portable else placement.status,
+        "doubted": device.doubted,
         "room": placement.room,
         "confidence": round((learned or placement).confidence, 3),
         "evidence": [learned.source] if learned else placement.evidence,
@@ -89,13 +93,20 @@ def device_view(home: Home, device: Device) -> View:
 
 
 def device_detail(home: Home, device: Device) -> View:
-    """How often a device is heard, and its activity followed by its room-mates'."""
-    activity = home.grouping.result.activity if home.grouping.result else {}
-    series = []
-    if device.placement and device.mac in activity:
-        mates = [
-            (mate, mac) for mac in device.placement.mates if mac in activity and (mate := home.devices.by_mac(mac))
-        ]
-        plotted = [(device, device.mac), *mates[:MATES_PLOTTED]]
-        series = [{"name": one.name, "activity": activity[mac]} for one, mac in plotted]
-    return {"rate": device.rate, "series": series}
+    """How often a device is heard, and the series of its plot."""
+    return {"rate": device.rate, "series": list(_series(home, device))}
+
+
+def _series(home: Home, device: Device) -> Iterator[View]:
+    """Its activity, its room-mates', and for contrast the average of the devices in other groups."""
+    result, placement = home.grouping.result, device.placement
+    if not (result and placement and device.mac in result.activity):
+        return
+    yield {"name": device.name, "activity": result.activity[device.mac]}
+    groups = {mac: result.placements[mac].group for mac in result.activity}
+    for mac in placement.mates[:MATES_PLOTTED]:
+        if mac in groups and groups[mac] == placement.group and (mate := home.devices.by_mac(mac)):
+            yield {"name": mate.name, "activity": result.activity[mac]}
+    if others := [result.activity[mac] for mac, group in groups.items() if group != placement.group]:
+        moments = ([value for value in moment if value is not None] for moment in zip(*others, strict=True))
+        yield {"name": None, "activity": [round(fmean(values), 2) if values else None for values in moments]}

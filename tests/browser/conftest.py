@@ -1,4 +1,6 @@
+import os
 import shutil
+import sys
 
 import pytest
 from playwright.async_api import async_playwright, expect
@@ -38,3 +40,9 @@ async def open_page(socket_enabled):
         yield open_page
         await browser.close()
     assert not faults
+
+
+@pytest.fixture
+def python():
+    """The Python whose Home Assistant is to run. scripts/smoke names another."""
+    return os.environ.get("HOME_ASSISTANT_PYTHON", sys.executable)

@@ -10,14 +10,26 @@ const ICONS = {
   cover: "mdi:window-shutter",
   lock: "mdi:lock",
   fan: "mdi:fan",
-  switch: "mdi:power-socket-eu",
+  switch: "mdi:power-plug",
   binary_sensor: "mdi:motion-sensor",
   sensor: "mdi:gauge",
 };
+/** Rooms that most homes have, and their icons. */
+export const USUAL_ROOMS = new Map([
+  ["Living room", "mdi:sofa"],
+  ["Kitchen", "mdi:stove"],
+  ["Bedroom", "mdi:bed"],
+  ["Bathroom", "mdi:shower"],
+  ["Hall", "mdi:door"],
+  ["Office", "mdi:desk"],
+  ["Dining room", "mdi:silverware-fork-knife"],
+]);
 const RANK = Object.keys(ICONS);
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
 export const byName = (one, other) => collator.compare(one.name, other.name);
+
+export const areaIcon = (area) => area.icon ?? USUAL_ROOMS.get(area.name) ?? "mdi:texture-box";
 
 /** Which list a device belongs in. */
 export function standing(device) {

@@ -62,7 +62,7 @@ function summary(app) {
   } else if (!left) {
     [title, text] = ["Every device has a room", "New devices, and ones that you move, are noticed by themselves."];
   } else if (!housed) {
-    title = `Find the rooms of your ${count(counted.length, "device")}`;
+    title = `${count(counted.length, "device")} to find a room for`;
     text =
       "Moving about a room disturbs the Wi-Fi of the devices in it. Walk around each room for under a minute, and they are placed for you.";
   }
@@ -89,9 +89,10 @@ function summary(app) {
   );
 }
 
-export function blinkButton(app, light, label = "Blink a light") {
+export function blinkButton(app, light, style = "plain") {
   const onclick = () => app.attempt(() => app.model.send("blink", { device_id: light.id }));
-  return button("plain", { title: `Blink ${light.name}`, onclick }, icon("mdi:lightbulb-on-outline"), label);
+  const title = `Blink ${light.name}`;
+  return button(style, { title, onclick }, icon("mdi:lightbulb-on-outline"), style === "plain" && "Blink a light");
 }
 
 export const nameGroup = (model, group, area) => model.send("name_group", { group: group.id, area_id: area });

@@ -8,7 +8,8 @@ import { step, walkView } from "./walk.js";
 
 const RETRY_MS = 2000;
 const TICK_MS = 250;
-const styles = await Promise.all(
+// Not awaited here: Home Assistant would not wait, and would hand its state to an element that is not defined yet.
+const styles = Promise.all(
   ["controls.css", "views.css"].map(async (name) => {
     const response = await fetch(new URL(name, import.meta.url));
     return new CSSStyleSheet().replace(await response.text());
@@ -51,7 +52,10 @@ class CsiRoomsPanel extends HTMLElement {
   }
 
   connectedCallback() {
-    this.#root.adoptedStyleSheets = styles;
+    styles.then((sheets) => {
+      this.#root.adoptedStyleSheets = sheets;
+      this.set({});
+    });
     this.#resizing.observe(this);
     this.#listen();
   }
@@ -135,7 +139,7 @@ class CsiRoomsPanel extends HTMLElement {
 
   #draw() {
     this.#frame = 0;
-    if (!this.model.hass) return;
+    if (!this.model.hass || !this.#root.adoptedStyleSheets.length) return;
     const content = sheet(this);
     const dialog = this.#root.querySelector("dialog");
     if (!content) {
@@ -217,6 +221,7 @@ class CsiRoomsPanel extends HTMLElement {
           null,
           h("span.badge", null, icon(content.symbol)),
           h("div.lines", null, h("h2", { id: "sheet" }, content.title), h("span.quiet", null, content.subtitle)),
+          content.action,
           button("round", { "aria-label": "Close", onclick: close }, icon("mdi:close")),
         ),
         this.#error && notice("error", "That did not work", this.#error),

@@ -1,8 +1,7 @@
 // Picks an area in one tap, or creates one.
 
 import { button, h, icon, oneField } from "./dom.js";
-
-const USUAL = ["Living room", "Kitchen", "Bedroom", "Bathroom", "Hall", "Office", "Dining room"];
+import { USUAL_ROOMS } from "./model.js";
 
 /**
  * `pick(areaId)` gives a promise. Areas in `ticked` are marked, with `tick` as the word for that, and those in
@@ -12,7 +11,8 @@ export function areaPicker(app, pick, { ticked = [], tick = "chosen", likely = [
   const { model } = app;
   const areas = model.areas;
   const create = (name) => app.attempt(async () => pick(await model.ensureArea(name)));
-  const offered = areas.length < USUAL.length ? USUAL.filter((name) => !model.areaNamed(name)) : [];
+  const offered =
+    areas.length < USUAL_ROOMS.size ? [...USUAL_ROOMS.keys()].filter((name) => !model.areaNamed(name)) : [];
   return h(
     "div.picker",
     { role: "group", "aria-label": "Rooms" },

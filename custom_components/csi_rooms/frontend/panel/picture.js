@@ -2,7 +2,7 @@
 
 import { button, h, icon } from "./dom.js";
 import { arrange } from "./layout.js";
-import { byName } from "./model.js";
+import { areaIcon, byName } from "./model.js";
 import { count, explain, list } from "./words.js";
 
 const DEVICES_SHOWN = 5;
@@ -83,14 +83,14 @@ function room(app, area, cell, devices) {
     .flat()
     .filter((other) => other !== id);
   const all = app.isOpen(`room ${id}`) || devices.length <= DEVICES_SHOWN + 1;
-  const state = { true: "Movement", false: "Still", null: "No signal" }[moving];
+  const state = { true: "Movement", false: "No movement", null: "No signal" }[moving];
   return h(
     "section.room",
     { key: id, style: inCell(cell), "data-moving": moving === true, "aria-label": area.name },
     h(
       "header",
       null,
-      h("span.badge", null, icon(moving ? "mdi:walk" : (area.icon ?? "mdi:texture-box"))),
+      h("span.badge", null, icon(moving ? "mdi:walk" : areaIcon(area))),
       h("div", null, h("h3", null, area.name), h("p.quiet", null, state ?? count(devices.length, "device"))),
     ),
     h(

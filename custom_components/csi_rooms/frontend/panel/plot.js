@@ -8,7 +8,7 @@ function strip({ name, activity }, index) {
   const bars = (drawn) => activity.map((value, moment) => (value === null ? "" : drawn(value, moment))).join("");
   const d = bars((value, moment) => `M${moment + 0.5} ${HEIGHT}v${-Math.max(1, value * HEIGHT).toFixed(1)}`);
   return [
-    h("span", { "data-own": index === 0 }, name),
+    h("span", { "data-own": index === 0 }, name ?? h("i", null, "Other rooms")),
     h(
       "svg",
       {
@@ -22,7 +22,7 @@ function strip({ name, activity }, index) {
   ];
 }
 
-/** `series` has the device first. */
+/** `series` has the device first, and may end with the average of the other rooms, which has no name. */
 export function plot(series) {
   const caption =
     series.length > 1

@@ -7,7 +7,7 @@ import { areaPicker } from "./picker.js";
 import { plot } from "./plot.js";
 import { count, explain, list, silence } from "./words.js";
 
-/** `{ title, symbol, subtitle, body }` for what the app is showing, or nothing if that is gone. */
+/** `{ title, symbol, subtitle, action, body }` for what the app is showing, or nothing if that is gone. */
 export function sheet(app) {
   const { model, shown } = app;
   if (!shown || !model.home?.loaded) return null;
@@ -29,6 +29,7 @@ function deviceSheet(app, device) {
     title: device.name,
     symbol: model.deviceIcon(device),
     subtitle: brief,
+    action: device.light && blinkButton(app, device, "round"),
     body: [
       h("p", { "aria-live": "polite" }, full, moved && ` It was moved on ${moved}, so only what came after counts.`),
       silent && h("p.quiet", null, silent.full),
@@ -39,7 +40,6 @@ function deviceSheet(app, device) {
         choices(app, device).map(({ label, symbol, run }) =>
           button(label === "Accept" ? "filled" : "plain", { key: label, onclick: run }, icon(symbol), label),
         ),
-        device.light && blinkButton(app, device, "Blink"),
       ),
       h("h3", null, device.area ? "Is it in another room?" : "Which room is it in?"),
       areaPicker(app, choose, {
@@ -130,7 +130,9 @@ function recordingSheet(app) {
         null,
         "Addresses are replaced and device names left out, but it does show when people moved about. It is only saved to this device.",
       ),
-      h("div.actions", null, button("filled", { onclick: () => app.attempt(download) }, "Download")),
+      app.model.home.recorded
+        ? h("div.actions", null, button("filled", { onclick: () => app.attempt(download) }, "Download"))
+        : h("p.quiet", null, "Nothing has been recorded yet."),
     ],
   };
 }

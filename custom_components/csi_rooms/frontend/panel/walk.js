@@ -45,7 +45,7 @@ function check(app, walk) {
   const heard = new Set(walk.heard);
   const missing = devices.filter((device) => !heard.has(device.id));
   const found = devices.length - missing.length;
-  const why = (device) => (silence(device) ?? silence({ ...device, hearing: "unheard" })).brief;
+  const why = (device) => (silence(device) ?? silence({ ...device, hearing: "listening" })).brief;
   return [
     h(
       "section.card.step",

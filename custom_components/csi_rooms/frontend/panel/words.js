@@ -40,6 +40,7 @@ export function silence(device) {
       full: `Nothing arrives from it. ${cure}`,
     },
     quiet: { brief: "Heard too seldom", full: `It is heard, but too seldom to show movement. ${cure}` },
+    listening: { brief: "Listening for it", full: "Listening has only just begun. This takes up to a minute." },
     no_collector: { brief: "Waiting for the collector", full: "Nothing can be heard until the collector is back." },
   }[device.hearing];
 }
@@ -101,7 +102,7 @@ export function explain(model, device) {
       : { brief: here, full: "Placed for you earlier. It stays here until another room is clear." };
   }
   if (device.area) {
-    return device.status === "disputed"
+    return device.doubted
       ? {
           brief: `${here}, but it seems to be elsewhere`,
           full: `You chose ${here}, but it does not respond with the other devices there.`,
