@@ -10,6 +10,7 @@ from .settings import WINDOW_SECONDS
 from .spool import Spool
 
 PAGE_BYTES = 1 << 20
+RECORD_ROWS = 20_000
 MOST_LINKS = 30_000
 """In a page, well within what a window's `link` can number."""
 
@@ -34,7 +35,9 @@ class Archive:
     def add(self, batches: list[Batch], offset: float, step: int) -> None:
         """Queues batches that were made with this offset of the clock, and this step between the papers' records."""
         windows = Batch.join([batch for batch in batches if not batch.records])
-        for batch in filter(None, [windows, *(batch for batch in batches if batch.records)]):
+        cuts = range(0, len(windows.rows), RECORD_ROWS)
+        pieces = [Batch.join([Batch(windows.links, windows.rows[cut : cut + RECORD_ROWS])]) for cut in cuts]
+        for batch in pieces + [batch for batch in batches if batch.records]:
             self._unwritten.append(batch.encode(run=self._clock.run, offset=offset, step=step))
 
     async def write(self) -> None:

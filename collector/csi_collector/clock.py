@@ -5,14 +5,17 @@ Assistant's time. Stored windows note the run and the offset that they were made
 corrects them too.
 """
 
+import math
 import secrets
 import time
 from typing import Any, NamedTuple
 
 STEADY = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
 TOLERANCE = 1.0
-SLOW_REQUEST = 60.0
-"""A request that was this long on its way looks like a clock that was set back."""
+SLOWEST_REQUEST, SLOWEST_FIRST_REQUEST = 60.0, 5.0
+"""Seconds that a request may be on its way, which looks just like a clock that was set back."""
+DOUBT = 30.0
+"""Seconds for which every request must look late before the clock is set back by a little."""
 MOST_RUNS = 200
 
 
@@ -33,7 +36,7 @@ class Clock:
         """Home Assistant's time less the system time, when it was last heard."""
         self.runs = dict(list((runs or {}).items())[-MOST_RUNS:]) | {self.run: Run(skew, False)}
         self._origin = time.time() - time.clock_gettime(STEADY)
-        self._doubted: float | None = None
+        self._doubted_since = math.inf
 
     @classmethod
     def from_json(cls, data: Any) -> Clock:
@@ -63,12 +66,13 @@ class Clock:
             self._adopt(time.time() + self.skew - self.steady(), confirmed=False)
 
     def hear(self, theirs: float) -> None:
-        """Takes the time that a request carried. A small step back is believed only when the next request agrees."""
-        offset, doubted, self._doubted = theirs - self.steady(), self._doubted, None
-        might_be_late = self.runs[self.run].confirmed and TOLERANCE < self.offset - offset < SLOW_REQUEST
-        if might_be_late and (doubted is None or abs(doubted - offset) > TOLERANCE):
-            self._doubted = offset
-            return
+        """Takes the time that a request carried."""
+        now = self.steady()
+        offset, slowest = theirs - now, SLOWEST_REQUEST if self.runs[self.run].confirmed else SLOWEST_FIRST_REQUEST
+        if TOLERANCE < self.offset - offset < slowest and now - self._doubted_since < DOUBT:
+            offset, self._doubted_since = self.offset, min(self._doubted_since, now)
+        else:
+            self._doubted_since = math.inf
         self._adopt(offset, confirmed=True)
         if abs((skew := self.now() - time.time()) - self.skew) > TOLERANCE:
             self.skew = skew

@@ -58,10 +58,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_arguments(parser)
 
 
-def run(args: argparse.Namespace, announce: Announce | None = None) -> None:
-    """Serves until SIGTERM or Ctrl-C."""
+def start_logging() -> None:
+    """To standard error, which leaves standard output to the address."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
+
+
+def run(args: argparse.Namespace, announce: Announce | None = None) -> None:
+    """Serves until SIGTERM or Ctrl-C."""
+    start_logging()
     if args.key and not args.certificate:
         raise InputError("--key needs --certificate")
     args.data.mkdir(mode=0o700, parents=True, exist_ok=True)

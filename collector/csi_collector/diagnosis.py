@@ -65,6 +65,11 @@ def _silence(source: Source, now: float) -> tuple[str, str]:
     if isinstance(source, Serial) and problem.cause in ("garbled", "empty"):
         return "wrong_baud", f"Bytes arrive, but no text. The firmware's baud rate is probably not {source.baud}."
     if problem.cause in ("not_watched", "no_transmitter", "empty"):
+        if "devices_by_channel" in source.details:
+            return "wrong_channel", (
+                "None of your devices is heard on any channel. Check that pinging works, and that the adapter is "
+                "within their range and covers their band."
+            )
         where = f" on channel {channel}" if (channel := source.details.get("channel")) else ""
         cure = ", or leave the channel out so that the collector finds it" if source.kind == "monitor" else ""
         return "wrong_channel", (

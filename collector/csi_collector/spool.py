@@ -13,13 +13,13 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .errors import InputError
 from .problems import Problems
 
 VERSION = 1
-HEADER = struct.Struct("<8sI")  # SIGNATURE, version
+HEADER = struct.Struct("<8sIQQ")  # SIGNATURE, version, and the number and size of the segment before
 SIGNATURE = b"CSISPOOL"
 RECORD = struct.Struct("<4sII")  # MARK, length, CRC-32; then that many bytes of zlib
 MARK = b"\x89REC"
@@ -54,12 +54,12 @@ class Spool:
         self._last_of_earlier_runs = self._highest
         for number in (number for number, owner in found if owner == self._id):
             path = self._path(number)
-            with path.open("rb") as file:
-                signature, version = HEADER.unpack(file.read(HEADER.size).ljust(HEADER.size, b"\0"))
+            signature, version, *_ = self._header(number)
             if signature == SIGNATURE and version > VERSION:
                 problems.newer_file(path)
             else:
                 self._sizes[number] = path.stat().st_size
+        self._end = max(self._sizes.items(), default=(0, 0))
 
     @property
     def size(self) -> int:
@@ -83,22 +83,31 @@ class Spool:
 
     def read(self, cursor: str) -> Iterator[Entry]:
         """Everything after a cursor; everything, if that is empty."""
-        after, offset = 0, 0
+        position = None
         if cursor:
             if not (match := CURSOR.fullmatch(cursor)):
                 raise InputError("the cursor is not one that a collector gave out", "bad_cursor")
-            owner, after, offset = match[1], int(match[2]), int(match[3])
-            if owner != self._id:
-                after, offset = 0, 0
-            elif after > self._last_of_earlier_runs and after not in self._sizes:
-                # Either this run dropped it, or an older copy of the spool was put back, which was read long ago.
-                after, offset = self._last_of_earlier_runs + 1, 0
-            if (owner, after, offset) != (self._id, int(match[2]), int(match[3])) or (
-                offset and after not in self._sizes
-            ):
-                yield Entry(None, f"{self._id}-{after}-0")
-        for number in [number for number in self._sizes if number >= after]:
-            yield from self._entries(number, max(HEADER.size, offset if number == after else 0))
+            position = int(match[2]), int(match[3])
+            if match[1] != self._id:
+                position = 0, 0
+                yield Entry(None, f"{self._id}-0-0")
+        first = position[0] if position else 0
+        if first not in self._sizes:  # it was dropped, or an older copy of the spool was put back
+            first = min(first, self._last_of_earlier_runs + 1)
+        for number in [number for number in self._sizes if number >= first]:
+            offset = HEADER.size
+            if position and position[0] == number:
+                offset = max(offset, position[1])
+            elif position and position < self._header(number)[2:]:
+                yield Entry(None, f"{self._id}-{number}-{offset}")
+            yield from self._entries(number, offset)
+            position = number, max(offset, self._sizes[number])
+
+    def _header(self, number: int) -> tuple[Any, ...]:
+        header = b""
+        with suppress(OSError), self._path(number).open("rb") as file:
+            header = file.read(HEADER.size)
+        return HEADER.unpack(header if len(header) == HEADER.size else bytes(HEADER.size))
 
     def _entries(self, number: int, offset: int) -> Iterator[Entry]:
         path, size = self._path(number), self._sizes[number]
@@ -140,12 +149,13 @@ class Spool:
         try:
             with self._path(number).open("r+b" if size else "wb") as file:
                 file.seek(size)
-                written = file.write(record if size else HEADER.pack(SIGNATURE, VERSION) + record)
+                written = file.write(record if size else HEADER.pack(SIGNATURE, VERSION, *self._end) + record)
         except OSError:
             self._undo(number, size)
             raise
         self._sizes[number] = size + written
         self._writing = self._highest = number
+        self._end = number, size + written
 
     def _undo(self, number: int, size: int) -> None:
         """Takes back a write that failed partway."""

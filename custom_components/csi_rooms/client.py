@@ -28,7 +28,7 @@ MOST_DEVICES = 2000
 LONGEST_WALK_LEASE = 600
 LARGEST_RESPONSE = 32 << 20
 TIMEOUT = 20.0
-COLUMNS = {"link", "start", "seconds", "count"}
+COUNTING_COLUMNS = ("link", "start", "seconds", "count")
 
 
 class CollectorError(Exception):
@@ -174,16 +174,20 @@ def decode_page(body: bytes) -> Page:
         }
         meta, rows = json.loads(arrays["meta"].tobytes()), arrays["rows"]
         links = tuple(Link(f"{meta['id']}/{source}", *map(str, rest)) for source, *rest in meta["links"])
-        if rows.ndim != 1 or any(rows.dtype[name].kind != "u" for name in COLUMNS):
-            raise ValueError("the windows lack a column")
+        if rows.ndim != 1 or any(rows.dtype[name].kind != "u" for name in COUNTING_COLUMNS):
+            raise ValueError("the windows are not a table")
+        if any(rows.dtype[name].base.kind not in "uif" for name in rows.dtype.names):
+            raise ValueError("a column does not hold numbers")
         if len(rows) and (rows["link"].max() >= len(links) or not rows["seconds"].all()):
             raise ValueError("a window has no link or no length")
         features = tuple(
             Features(links[link], arrays[f"starts{index}"], arrays[f"values{index}"])
             for index, link in enumerate(meta["features"])
         )
-        if any(piece.values.ndim != 2 or piece.starts.shape != piece.values.shape[:1] for piece in features):
-            raise ValueError("a record's windows and times differ in number")
+        for piece in features:
+            kinds = piece.starts.dtype.kind + piece.values.dtype.kind
+            if kinds != "uf" or piece.values.ndim != 2 or piece.starts.shape != piece.values.shape[:1]:
+                raise ValueError("a record is not a table of numbers with a time for each row")
         return Page(Windows(links, rows), features, str(meta["cursor"]), bool(meta["more"]), bool(meta["gap"]))
 
 

@@ -138,6 +138,8 @@ class Monitor(Packets):
     async def _search(self, adapter: Adapter) -> None:
         LOGGER.info("%s: looking for the channel of your devices", self.name)
         heard: dict[Channel, Counter[str]] = {}
+        self.tick()
+        self._searched = Counter()
         try:
             for frequency in await adapter.frequencies():
                 try:

@@ -1,0 +1,22 @@
+"""`python -m csi_collector`: the collector from this folder alone, as its image runs it."""
+
+import argparse
+import os
+import sys
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin after each small product
+
+from . import addon, command
+from .errors import InputError
+
+parser = argparse.ArgumentParser(prog="csi_collector", description="The collector that Home Assistant connects to.")
+command.add_arguments(parser)
+parser.add_argument("--add-on", action="store_true", help="under a Supervisor, take the options from it")
+try:
+    args = parser.parse_args()
+    if args.add_on and addon.supervised():
+        addon.run(parser, args)
+    else:
+        command.run(args)
+except (InputError, OSError) as error:
+    sys.exit(f"csi_collector: {error}")
