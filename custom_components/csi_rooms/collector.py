@@ -1,7 +1,7 @@
 """One collector: tells it what to watch, fetches its windows, and knows how it is."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, override
@@ -30,6 +30,9 @@ if TYPE_CHECKING:
 POLL = timedelta(seconds=15)
 POLLS_PER_FETCH = 4
 """A fetch costs the collector a write to disk. Asking how it is does not."""
+EAGER_POLL = timedelta(seconds=3)
+FIRST_HEARING = 45
+"""Seconds after a device is named in which someone is likely to be waiting to see whether it is heard."""
 
 
 class Trouble(StrEnum):
@@ -72,6 +75,7 @@ class Collector(DataUpdateCoordinator[Health | None]):
         super().__init__(home.hass, LOGGER, config_entry=home.entry, name=subentry.title, update_interval=POLL)
         self._home = home
         self._polls = 0
+        self._named_at: dict[str, float] = {}
         self._fetching = asyncio.Lock()
         self.subentry = subentry
         self.title = subentry.title
@@ -85,6 +89,11 @@ class Collector(DataUpdateCoordinator[Health | None]):
     def health(self) -> Health | None:
         """How it is, if it answers."""
         return self.data if self.last_update_success else None
+
+    def is_new(self, macs: Iterable[str]) -> bool:
+        """Whether it has had too little time to hear one of these devices."""
+        now = self.hass.loop.time()
+        return any(now - self._named_at.get(mac, now) < FIRST_HEARING for mac in macs) and self.health is not None
 
     @callback
     def async_fetch_soon(self) -> None:
@@ -107,7 +116,7 @@ class Collector(DataUpdateCoordinator[Health | None]):
                 await self.async_fetch()
             health = await self.client.health()
         except CollectorError as error:
-            self._polls = 0
+            self._polls, self.update_interval = 0, POLL
             self.failures += 1
             self.trouble = trouble_of(error)
             if self.trouble in (Trouble.TOKEN_REFUSED, Trouble.CERTIFICATE):
@@ -120,6 +129,8 @@ class Collector(DataUpdateCoordinator[Health | None]):
                 translation_placeholders={"collector": self.title, "error": str(error)},
             ) from error
         self.trouble, self.failures = None, 0
+        eager = any(self.hass.loop.time() - at < FIRST_HEARING for at in self._named_at.values())
+        self.update_interval = EAGER_POLL if eager else POLL
         return health
 
     async def _async_introduce(self) -> None:
@@ -131,7 +142,9 @@ class Collector(DataUpdateCoordinator[Health | None]):
                 raise CollectorError("another of the home's collectors answers at its address")
             self.hass.config_entries.async_update_subentry(entry, self.subentry, unique_id=self.info.id)
         papers: dict[str, Any] | None = None if self._home.options[CONF_METHOD] == METHOD_AUTO else {}
-        await self.client.watch(self._home.devices.watch_list(), papers=papers)
+        watched, now = self._home.devices.watch_list(), self.hass.loop.time()
+        await self.client.watch(watched, papers=papers)
+        self._named_at = {device.mac: self._named_at.get(device.mac, now) for device in watched}
 
     async def async_fetch(self) -> None:
         """Moves new windows into the history. Raises CollectorError."""

@@ -30,6 +30,8 @@ class Hearing(StrEnum):
 
     HEARD = "heard"
     QUIET = "quiet"
+    LISTENING = "listening"
+    """Not heard yet, but it is too soon to tell."""
     UNHEARD = "unheard"
     NO_ADDRESS = "no_address"
     IGNORED = "ignored"
@@ -166,7 +168,7 @@ class Devices:
         owner = next(owner for owner in (Owner.PERSON, Owner.CLEARED, Owner.US, Owner.NOBODY) if owner in owners)
         chosen = [area for device_id in thing.ids if (area := home.areas.chosen(device_id))]
         main = registry.async_get(thing.id)
-        area_id = chosen[0] if chosen else main and main.area_id
+        area_id = chosen[0] if chosen else main.area_id if main else None
 
         answers = home.grouping.result.placements if home.grouping.result and not ignored else {}
         healths = [collector.health for collector in home.collectors.values() if collector.health]
@@ -186,6 +188,8 @@ class Devices:
             hearing = Hearing.NO_COLLECTOR
         elif rate >= ENOUGH_RATE or (placement and placement.status is not Status.TOO_QUIET and rate):
             hearing = Hearing.HEARD
+        elif any(collector.is_new(thing.macs) for collector in home.collectors.values()):
+            hearing = Hearing.LISTENING
         else:
             hearing = Hearing.QUIET if mac else Hearing.UNHEARD
 

@@ -11,7 +11,7 @@ from homeassistant.components.http.decorators import require_admin
 from homeassistant.core import callback
 from homeassistant.exceptions import ServiceValidationError
 from homeassistant.helpers.http import KEY_HASS, HomeAssistantView
-from homeassistant.helpers.network import get_url
+from homeassistant.helpers.network import NoURLAvailableError, get_url
 
 from .const import DOMAIN
 from .engine import recording
@@ -27,10 +27,14 @@ def async_download_link(home: Home) -> str:
     """A link that acts, for a while, as the user who is asking."""
     if not home.history.seconds:
         raise refusal("nothing_recorded")
-    return get_url(home.hass) + async_sign_path(home.hass, PATH, VALID_FOR)
+    path = async_sign_path(home.hass, PATH, VALID_FOR)
+    try:
+        return get_url(home.hass) + path
+    except NoURLAvailableError:
+        return path
 
 
-async def _async_record(home: Home) -> BinaryIO:
+async def async_record(home: Home) -> BinaryIO:
     """The recording, in a file that has no name and so cannot be left behind."""
     windows = home.history.snapshot().windows({device.mac for device in home.devices.watch_list()})
     visits, true_rooms = home.visits(), home.devices.known()
@@ -59,7 +63,7 @@ class RecordingView(HomeAssistantView):
     async def get(self, request: web.Request) -> web.Response:
         """Makes the recording and sends it."""
         try:
-            file = await _async_record(async_get_home(request.app[KEY_HASS]))
+            file = await async_record(async_get_home(request.app[KEY_HASS]))
         except ServiceValidationError as error:
             return self.json_message(str(error), HTTPStatus.SERVICE_UNAVAILABLE)
         except OSError as error:

@@ -173,7 +173,12 @@ class History:
 
     async def async_delete_damaged(self) -> None:
         """Deletes the files that were set aside."""
-        await self._hass.async_add_executor_job(lambda: [path.unlink() for path in self._folder.glob("*.damaged")])
+
+        def delete() -> None:
+            for path in self._folder.glob("*.damaged"):
+                path.unlink()
+
+        await self._hass.async_add_executor_job(delete)
         self.damaged = 0
         self._on_change()
 

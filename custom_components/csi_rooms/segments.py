@@ -63,7 +63,9 @@ def join(parts: Sequence[Windows]) -> Windows:
 def scan(folder: Path) -> list[Segment]:
     """The folder's segments, oldest first."""
     return sorted(
-        Segment(int(match[1]), match[2], *map(int, match.groups()[2:]), size=path.stat().st_size)
+        Segment(
+            int(match[1]), match[2], int(match[3]), int(match[4]), int(match[5]), int(match[6]), path.stat().st_size
+        )
         for path in folder.glob("*.npz")
         if (match := _NAME.fullmatch(path.name))
     )

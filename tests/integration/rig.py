@@ -20,6 +20,23 @@ def answers(collector, **changes):
     return {"host": collector.host, "port": collector.port, "token": collector.token} | changes
 
 
+def listed(chunks):
+    """Windows, in a form that can be compared."""
+    return sorted(
+        (chunk.links[link], start, variance)
+        for chunk in chunks
+        for link, start, variance in chunk.rows[["link", "start", "variance"]].tolist()
+    )
+
+
+async def spooled(client):
+    """All the windows that a collector has, listed."""
+    pages = [await client.windows(None)]
+    while pages[-1].more:
+        pages.append(await client.windows(pages[-1].cursor))
+    return listed(page.windows for page in pages)
+
+
 class Rig:
     """Devices go by their names. The nth that is added has the simulator's nth address."""
 

@@ -6,6 +6,7 @@ import pytest
 from homeassistant.helpers import entity_registry as er
 from pytest_homeassistant_custom_component.common import async_capture_events
 
+from custom_components.csi_rooms import collector
 from custom_components.csi_rooms.binary_sensor import HOLD
 from custom_components.csi_rooms.engine.results import Placement, Status
 
@@ -73,7 +74,7 @@ async def test_a_devices_sensor_is_off_by_default_and_goes_with_it(rig, engine):
     assert (rig.entities.async_get(sensor), rig.home.devices.ignored) == (None, {})
 
 
-async def test_the_status_says_what_is_being_waited_for(rig, engine, idle_collector):
+async def test_the_status_says_what_is_being_waited_for(rig, engine, idle_collector, monkeypatch):
     def states():
         return [rig.state(f"sensor.csi_rooms_{name}") for name in ("status", "placed_devices", "unplaced_devices")]
 
@@ -83,7 +84,10 @@ async def test_the_status_says_what_is_being_waited_for(rig, engine, idle_collec
     assert states() == ["no_devices", "0", "0"]
     rig.add("lamp")
     await rig.skip(1)
-    assert states() == ["waiting_for_frames", "0", "1"]
+    assert (states(), rig.view("lamp").hearing) == (["waiting_for_frames", "0", "1"], "listening")
+    monkeypatch.setattr(collector, "FIRST_HEARING", 0)
+    await rig.fetch()
+    assert rig.view("lamp").hearing == "unheard"
     await engine.answers({"lamp": Placement(Status.TOO_LITTLE_MOVEMENT)})
     assert states() == ["waiting_for_movement", "0", "1"]
     await engine.answers({"lamp": Placement(Status.UNNAMED, 1)}, askable=(1,))

@@ -14,6 +14,7 @@ from custom_components.csi_rooms.client import Page
 from custom_components.csi_rooms.engine.records import Link, Visit, Windows
 from custom_components.csi_rooms.history import History, folder_of
 from tests.collector.process import Collector, replayed
+from tests.integration.rig import listed, spooled
 
 DAY = 86400
 T0 = 1_800_000_000
@@ -25,14 +26,6 @@ def page(start, seconds, devices=("a",), dtype=WINDOW):
     rows["link"], rows["start"] = np.tile(np.arange(len(devices)), len(starts)), starts.repeat(len(devices))
     rows["seconds"], rows["count"], rows["variance"] = 10, 1, [ord(device) for device in devices] * len(starts)
     return Page(Windows(tuple(Link("r", device, "bfi", "") for device in devices), rows), (), str(start), False, False)
-
-
-def listed(chunks):
-    return sorted(
-        (chunk.links[link], start, variance)
-        for chunk in chunks
-        for link, start, variance in chunk.rows[["link", "start", "variance"]].tolist()
-    )
 
 
 async def opened(hass, collectors=("one",), visits=()):
@@ -105,10 +98,7 @@ async def playing(rig, engine, flat, tmp_path):
         await rig.unload()
         client = collector.client(async_get_clientsession(rig.hass))
         await replayed(client)
-        pages = [await client.windows(None)]
-        while pages[-1].more:
-            pages.append(await client.windows(pages[-1].cursor))
-        collector.windows = listed(each.windows for each in pages)
+        collector.windows = await spooled(client)
         collector.arguments = []
         assert len(collector.windows) > 1000
         yield collector
