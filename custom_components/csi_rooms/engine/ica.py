@@ -17,8 +17,10 @@ def pca(centred: NDArray[np.floating], components: int, rng: np.random.Generator
     """
     basis = rng.standard_normal((len(centred), components + SPARE_DIRECTIONS)).astype(centred.dtype)
     for _ in range(POWER_ROUNDS):
-        basis = np.linalg.qr(centred @ np.linalg.qr(centred.T @ basis).Q).Q
-    left, sizes, _ = np.linalg.svd((basis.T @ centred).astype(np.float64), full_matrices=False)
+        basis = np.linalg.qr(centred @ (centred.T @ basis)).Q
+    reduced = (basis.T @ centred).astype(np.float64)
+    left, squares, _ = np.linalg.svd(reduced @ reduced.T)
+    sizes = np.sqrt(squares)
     rank = min(components, int(np.count_nonzero(sizes > sizes[0] * 1e-5)))
     return np.asarray(basis @ left[:, :rank] * sizes[:rank], np.float64)
 

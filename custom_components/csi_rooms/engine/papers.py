@@ -86,7 +86,8 @@ def sample(situations: Labels, samples: int, rng: np.random.Generator) -> NDArra
 def group(table: Table, windows: NDArray[np.intp], rooms: int | None, rng: np.random.Generator) -> Labels:
     """A label for each of the table's devices. Unless told the number of rooms, it takes the best silhouette."""
     vectors = table.end_to_end(windows)
-    points = np.linalg.qr(vectors.T).R.T  # the same distances, in no more dimensions than devices
+    sizes, axes = np.linalg.eigh(vectors @ vectors.T)
+    points = axes * np.sqrt(sizes.clip(0))  # the same distances, in no more dimensions than devices
     if rooms:
         return kmeans(points, rooms, rng)
     counts = range(2, min(len(points) - 1, MOST_ROOMS) + 1) or [len(points)]

@@ -94,7 +94,9 @@ class Table:
             sums[device, chosen] += narrowed / self._units[one.link.kind]
             counts[device, chosen] += 1
         means = sums.sum(1, keepdims=True) / counts.sum(1, keepdims=True)
-        return np.where(counts, sums / np.maximum(counts, 1), means).reshape(len(self.devices), -1)
+        sums /= np.maximum(counts, 1)
+        np.copyto(sums, means, where=counts == 0)
+        return sums.reshape(len(self.devices), -1)
 
 
 def _thinned(features: Iterable[Features]) -> dict[Link, list[Features]]:
