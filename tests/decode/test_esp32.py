@@ -171,10 +171,11 @@ def test_a_restart_or_a_lost_digit_makes_no_gap():
     "stamp",
     [
         lambda line, time: line.replace(b",0.5,", b",%.6f," % time),
+        lambda line, time: line.replace(b",0.5,", b",%.6f," % time).replace(b"]", b"],3,walking"),
         lambda line, time: line.replace(b"]", b"],%.3f" % time),
         lambda line, time: f"[{datetime.fromtimestamp(time, UTC).isoformat(' ')}] ".encode() + line,
     ],
-    ids=["board", "appended", "terminal"],
+    ids=["board", "board and labels", "appended", "terminal"],
 )
 def test_a_wall_clock_says_where_the_counter_starts_and_when_it_lost_track(stamp):
     walls = [START + 0.25, START + 1.75, START + 9000.5]

@@ -146,7 +146,7 @@ def _count_other_lines(block: Block, starts: Integers, ends: Integers, links: Li
 
 
 def _read_fields(numbers: Numbers, layout: _Layout, links: Links) -> Lines:
-    field, first, after = (numbers.before(at) for at in (layout.addresses + 17, layout.opens, layout.closes))
+    field, first, after = numbers.before(np.column_stack([layout.addresses + 17, layout.opens, layout.closes])).T
     field *= layout.whole
     fields, counts, columns = first - field, after - first, numbers.rows(field, 18).T.astype(np.int64)
     last = numbers.values[first - 1]
@@ -168,12 +168,12 @@ def _read_fields(numbers: Numbers, layout: _Layout, links: Links) -> Lines:
     settings = channel | mode << 8 | wide << 16 | stbc << 24 | secondary << 32 | antenna << 40 | classic << 48
     field, tool, classic, after = field[rows], tool[rows], classic[rows], after[rows]
     levels = numbers.signed(field, 3)[0].astype(np.int8).astype(np.float32)
-    levels[levels == 0] = np.nan
+    levels[levels >= 0] = np.nan
     counters = numbers.signed(field + np.where(classic, 15, 6), 10)[0] & 0xFFFF_FFFF
+    seconds, seconds_at = _epoch_seconds(numbers, field + 20, tool)
     # A time that the computer put after the list is likelier to be right than the board's own.
-    appended = numbers.ends[after] < layout.limits[rows]
-    seconds, seconds_at = numbers.signed(np.where(appended, after, field + 20), 10)
-    seconds *= (appended | tool) & (seconds >= 10**9) & (seconds < 2**32)
+    appended, appended_at = _epoch_seconds(numbers, after, numbers.ends[after] < layout.limits[rows])
+    seconds, seconds_at = np.where(appended > 0, [appended, appended_at], [seconds, seconds_at])
     prefixes = np.column_stack([layout.line_starts, layout.addresses])[rows] * layout.dated[rows, None]
     return Lines(
         numbers,
@@ -189,3 +189,11 @@ def _read_fields(numbers: Numbers, layout: _Layout, links: Links) -> Lines:
         classic,
         tool,
     )
+
+
+def _epoch_seconds(numbers: Numbers, indices: Integers, present: Mask) -> tuple[Integers, Integers]:
+    """These numbers where they can be epoch seconds, or else 0, and where they start."""
+    if not present.any():
+        return 0 * indices, indices
+    seconds, starts = numbers.signed(indices, 10)
+    return seconds * (present & (seconds >= 10**9) & (seconds < 2**32)), starts

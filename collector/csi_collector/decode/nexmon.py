@@ -69,14 +69,13 @@ def decode(payloads: Packets, links: Links) -> list[Frames]:
     frames, chosen = [], np.flatnonzero(keep)
     for key, group in by_value((lengths >> 8 | mantissas << 8)[chosen]):
         rows, channels = chosen[group], key & 0xFF
-        amplitudes = np.empty((len(rows), channels, len(_SUBCARRIERS)), np.float32)
-        step = _BINS // (64 * channels)
-        for start in range(0, len(rows), step):
-            part = rows[start : start + step]
-            _amplitudes(
-                block.rows(starts[part] + header[part], 256 * channels), key >> 8, amplitudes[start : start + step]
-            )
-        frames += _sort(amplitudes, rows, heard, links)
+        amplitudes = np.empty((len(rows), channels * len(_SUBCARRIERS)), np.float32)
+        sums, step = np.empty((channels, len(rows)), np.float32), _BINS // (64 * channels)
+        offsets = starts[rows] + header[rows]
+        for part in (slice(start, start + step) for start in range(0, len(rows), step)):
+            _amplitudes(block.rows(offsets[part], 256 * channels), key >> 8, amplitudes[part])
+            sums[:, part] = normalise(amplitudes[part], channels).T
+        frames += _sort(amplitudes, sums, rows, heard, links)
     return frames
 
 
@@ -88,8 +87,7 @@ def _used_bins(channels: int) -> Integers:
 
 
 def _amplitudes(raw: NDArray[np.uint8], mantissa_bits: int, out: Values) -> None:
-    words = raw.view("<i4").take(_used_bins(out.shape[1]), axis=1)
-    out = out.reshape(words.shape)
+    words = raw.view("<i4").take(_used_bins(raw.shape[1] // 256), axis=1, mode="wrap")
     if mantissa_bits:
         exponent_bits, mask = 5 if mantissa_bits == 9 else 6, (1 << mantissa_bits - 1) - 1
         real, imaginary = words >> exponent_bits + mantissa_bits & mask, words >> exponent_bits & mask
@@ -98,16 +96,16 @@ def _amplitudes(raw: NDArray[np.uint8], mantissa_bits: int, out: Values) -> None
     real *= real
     imaginary *= imaginary
     real += imaginary
-    np.sqrt(real.view(np.uint32), out=out, dtype=np.float32)
+    out[...] = real
+    np.sqrt(np.abs(out, out=out), out=out)  # the largest sum of all overflows into its own negative
     if mantissa_bits:
         exponents = words << 32 - exponent_bits >> 32 - exponent_bits
         out *= (exponents + 127 << 23).view(np.float32)  # 2 ** exponents
 
 
-def _sort(amplitudes: Values, rows: Integers, heard: Heard, links: Links) -> list[Frames]:
+def _sort(amplitudes: Values, sums: Values, rows: Integers, heard: Heard, links: Links) -> list[Frames]:
     """A narrow frame fills only part of a wide capture, and belongs to another link than a wide one."""
-    channels = amplitudes.shape[1]
-    sums = np.ascontiguousarray(np.einsum("ijk->ij", amplitudes).T)
+    channels = len(sums)
     filled = sums > _FILLED * sums.max(0)
     first, last = filled.argmax(0), channels - 1 - filled[::-1].argmax(0)
     widths = np.where(first == last, 1, np.where(first // 2 == last // 2, 2, 4))
@@ -115,8 +113,9 @@ def _sort(amplitudes: Values, rows: Integers, heard: Heard, links: Links) -> lis
     positions[rows] = np.arange(len(rows))
 
     def measure(part: slice, order: Integers) -> tuple[Values, None]:
-        values = amplitudes[positions[order], part].reshape(len(order), -1)
-        normalise(values)
+        values = amplitudes[positions[order], part.start * len(_SUBCARRIERS) : part.stop * len(_SUBCARRIERS)]
+        if values.shape[1] < amplitudes.shape[1]:
+            normalise(values)
         return values[:, :, None], None
 
     frames = []

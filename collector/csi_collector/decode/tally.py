@@ -24,7 +24,10 @@ REASONS = {
     "unknown_chip": "The Nexmon packet names an unknown chip: bcm4339, bcm43455c0, bcm4358 and bcm4366c0 are read",
     "bad_nexmon": "The packet has none of the three Nexmon CSI headers, or a length that fits none",
     "no_address": "The packet is from RuView, which does not say who sent a frame: use ESP32-CSI-Tool or esp-csi",
-    "damaged_line": "The CSI_DATA line is cut short or mixed with other text: raise the baud rate on both sides",
+    "damaged_line": (
+        "The CSI_DATA line is cut short or mixed with other text (raise the baud rate on both sides), "
+        "or its columns were moved or reformatted (use the log as the board printed it)"
+    ),
     "repeated": "The line repeats the measurement before it",
     "no_signal": "The measurement is all zeros",
     "garbled": "The bytes are neither a capture nor text: on a serial port, check the baud rate",
