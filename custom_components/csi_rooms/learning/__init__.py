@@ -111,6 +111,8 @@ class Learning:
 
     def visits(self) -> list[Visit]:
         """The latest visits to each area."""
+        if not self._home.saved.trusted:
+            return []
         self._async_tidy()
         by_area = defaultdict(list)
         for firings in self._data["firings"].values():
@@ -205,6 +207,8 @@ class Learning:
     @callback
     def _async_tidy(self, _: object = None) -> None:
         """Forgets what is old, and what was learned of a device or an area that has since changed or gone."""
+        if not self._home.saved.trusted:  # No area counts as a person's for now, which is no reason to forget.
+            return
         now, registry, data = dt_util.utcnow().timestamp(), er.async_get(self._hass), self._data
         for key, firings in list(data["firings"].items()):
             firings["times"] = [moment for moment in firings["times"] if now - moment < KEPT_FOR]

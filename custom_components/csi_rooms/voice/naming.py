@@ -9,7 +9,7 @@ from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
 
 from ..const import LOGGER
-from ..devices import Device
+from ..devices import SURE_MEMBER, Device
 from ..engine.results import Status
 from ..home import Home
 from . import phrases
@@ -115,11 +115,12 @@ async def _async_carry_out(home: Home, speaker: Speaker, device: Device, plan: _
     area_id = plan.area_id or ar.async_get(home.hass).async_get_or_create(plan.name).id
     group, result = unnamed_group(device), home.grouping.result
     joined = 0
-    if group is not None and result and group in result.askable:
+    belongs = device.placement is not None and device.placement.confidence >= SURE_MEMBER
+    if group is not None and belongs and result and group in result.askable:
         mates = [mate.id for mate in home.devices.in_group(group) if mate.id != device.id and mate.area_id is None]
         await home.choices.async_name_group(group, area_id, [device.id], speaker.context)
         joined = sum(mate is not None and mate.area_id == area_id for mate in map(home.devices.get, mates))
-    if home.areas.chosen(device.id) != area_id:
+    else:
         await home.choices.async_choose(device.id, area_id, speaker.context)
     for entity in _overridden(home, device):
         er.async_get(home.hass).async_update_entity(entity.entity_id, area_id=None)

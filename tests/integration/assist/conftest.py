@@ -43,10 +43,10 @@ class Rooms:
         await self.home.grouping.async_run()
         await self.hass.async_block_till_done()
 
-    async def group(self, *entities, askable=True):
+    async def group(self, *entities):
         """The engine finds that these share a room with no name."""
         placements = {entity.mac: Placement(Status.UNNAMED, 1, confidence=0.99) for entity in entities}
-        await self.answer(Result(placements, askable=(1,) if askable else ()))
+        await self.answer(Result(placements, askable=(1,)))
 
     async def place(self, area, *entities):
         """The engine puts these in an area."""

@@ -13,6 +13,7 @@ from homeassistant.config_entries import ConfigFlow
 from homeassistant.core import Context
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
+from homeassistant.helpers import llm
 from homeassistant.setup import async_setup_component
 from pytest_homeassistant_custom_component.common import (
     MockConfigEntry,
@@ -23,7 +24,7 @@ from pytest_homeassistant_custom_component.common import (
     mock_platform,
 )
 
-PLATFORMS = ["assist_satellite", "binary_sensor", "event", "light", "stt", "switch", "tts"]
+PLATFORMS = ["assist_satellite", "binary_sensor", "conversation", "event", "light", "stt", "switch", "tts"]
 
 
 class Switchable:
@@ -85,7 +86,7 @@ class Mouth(tts.TextToSpeechEntity):
     _attr_supported_languages = ("en",)
 
     async def async_get_tts_audio(self, message, language, options):
-        return "mp3", message.encode()
+        return "wav", message.encode()
 
 
 class Satellite(assist_satellite.AssistSatelliteEntity):
@@ -96,6 +97,7 @@ class Satellite(assist_satellite.AssistSatelliteEntity):
     )
 
     def __init__(self):
+        self._attr_tts_options = {tts.ATTR_PREFERRED_FORMAT: "wav"}
         self.spoken = []
         """What it has said that was not a reply: questions and announcements."""
         self.answers = []
@@ -134,6 +136,25 @@ class Satellite(assist_satellite.AssistSatelliteEntity):
         return self.outcome["speech"].get("plain", {}).get("speech", "")
 
 
+class Model(conversation.ConversationEntity):
+    """An agent that uses Assist's tools as a language model does. `plans` has the tool to call for some words."""
+
+    platform_name = "conversation"
+    supported_languages = "*"
+    _attr_supported_features = conversation.ConversationEntityFeature.CONTROL
+    plans = None
+
+    async def _async_handle_message(self, user_input, chat_log):
+        await chat_log.async_provide_llm_data(user_input.as_llm_context("gadgets"), llm.LLM_API_ASSIST)
+        words = f"The model heard {user_input.text}"
+        if plan := self.plans.get(user_input.text):
+            call = conversation.AssistantContent(self.entity_id, tool_calls=[llm.ToolInput(*plan)])
+            async for content in chat_log.async_add_assistant_content(call):
+                words = content.result.data.get("question") or content.result.data["result"]
+        chat_log.async_add_assistant_content_without_tools(conversation.AssistantContent(self.entity_id, words))
+        return conversation.async_get_result_from_chat_log(user_input, chat_log)
+
+
 class House:
     def __init__(self, hass):
         self.hass = hass
@@ -154,7 +175,9 @@ class House:
         async def unload(hass, entry):
             return await hass.config_entries.async_unload_platforms(entry, PLATFORMS)
 
-        mock_integration(hass, MockModule("gadgets", async_setup_entry=set_up, async_unload_entry=unload))
+        mock_integration(
+            hass, MockModule("gadgets", async_setup_entry=set_up, async_unload_entry=unload), built_in=False
+        )
         mock_platform(hass, "gadgets.config_flow")
         for platform in PLATFORMS:
 

@@ -212,6 +212,15 @@ async def test_a_newer_file_is_kept(hass, rooms, add, hass_storage):
     assert hass_storage[KEY] is newer
 
 
+async def test_visits_wait_while_nobody_knows_who_chose_the_areas(rooms, add):
+    await operate(rooms, await add(Motion))
+    rooms.home.saved.section("home")["lost"] = True
+    await rooms.restart()
+    assert visited(rooms) == []
+    rooms.home.saved.async_trust()
+    assert visited(rooms) == ["hall"]
+
+
 async def test_a_sensor_with_no_area_is_offered_where_the_movement_was(house, rooms, add):
     sensor, asked = await add(Motion, None, wifi=False), []
     fired = [round(time.time()) + 603 * number for number in range(3)]

@@ -3,7 +3,7 @@ import pytest
 from homeassistant.core import Context
 from homeassistant.helpers import llm
 
-from tests.integration.assist.house import Light, Satellite
+from tests.integration.assist.house import Light, Model, Satellite
 
 
 @pytest.fixture
@@ -42,6 +42,25 @@ async def test_a_model_cannot_consent_for_the_person(hass, house, satellite, nam
     assert house.area_names() == ["Kitchen"]
     await call(await turn(hass, satellite.device_id), "answer_question", answer="yes")
     assert house.area_of(satellite) == name
+
+
+async def test_through_a_pipeline_with_a_model(house, rooms, satellite):
+    model = await house.add(Model, "Model", wifi=False)
+    model.plans = {
+        "das ist die Stube": ("csi_rooms__name_room", {"room": "Stube"}),
+        "ja": ("csi_rooms__answer_question", {"answer": "yes"}),
+    }
+    await house.use_pipeline(conversation_engine=model.entity_id, conversation_language="*")
+    lamp, other = await house.add(Light, "Pendant", is_on=True), await house.add(Satellite, "Other", "Hall")
+    await rooms.set_options(follow_movement=True)
+    await rooms.group(satellite, lamp)
+
+    assert await satellite.hear("das ist die Stube") == "Shall I create it?"
+    await rooms.wait(1)
+    assert await other.hear("yes") == "The model heard yes"
+    assert await satellite.hear("ja") == "Okay, this room is Stube. I put one more device there too."
+    assert await satellite.hear("turn off the light") == "The model heard turn off the light"
+    assert satellite.spoken == []
 
 
 async def test_a_non_admin_changes_and_learns_nothing(hass, house, satellite, hass_read_only_user):

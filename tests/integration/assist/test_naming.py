@@ -5,6 +5,7 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from homeassistant.setup import async_setup_component
 
+from custom_components.csi_rooms.engine.results import Placement, Result, Status
 from tests.integration.assist.house import Light, Satellite
 
 NOT_UNDERSTOOD = "Sorry, I couldn't understand that"
@@ -27,9 +28,12 @@ async def test_naming_the_room_makes_its_lights_work(house, rooms, satellite):
     assert (lamp.is_on, elsewhere.is_on) == (False, True)
 
 
-async def test_an_unsure_group_is_left_to_the_engine(house, rooms, satellite):
+@pytest.mark.parametrize(("confidence", "askable"), [(0.99, ()), (0.6, (1,))])
+async def test_an_unsure_group_is_left_to_the_engine(house, rooms, satellite, confidence, askable):
     lamp = await house.add(Light, "Pendant")
-    await rooms.group(satellite, lamp, askable=False)
+    sureness = {satellite.mac: confidence, lamp.mac: 0.99}
+    placements = {mac: Placement(Status.UNNAMED, 1, confidence=sure) for mac, sure in sureness.items()}
+    await rooms.answer(Result(placements, askable=askable))
     await satellite.hear("this is the kitchen")
     assert (house.area_of(satellite), house.area_of(lamp)) == ("Kitchen", None)
 
