@@ -5,12 +5,8 @@ import sys
 import pytest
 from playwright.async_api import async_playwright, expect
 
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-]
+from csi_rooms_cli.demo.instance import QUIET_CHROMIUM
+
 PATIENCE_MS = 60_000
 
 
@@ -28,7 +24,7 @@ async def open_page(socket_enabled):
             faults.append(error.stack)
 
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=path, args=QUIET)
+        browser = await playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)
 
         async def open_page(url, **options):
             page = await browser.new_page(**{"service_workers": "block", "locale": "en-GB", **options})

@@ -6,13 +6,12 @@ import zipfile
 import psutil
 from playwright.async_api import expect
 
-from csi_rooms_cli.demo.house import FURNISHING, House
+from csi_rooms_cli.demo.house import HOURS, KNOWN, House
 from csi_rooms_cli.demo.instance import Device, Instance, until
 from csi_rooms_cli.demo.radio import collector
 
 MARKUP = "<img src=x onerror=alert(1)>"
 TEMPLATE = "{{ 1 + 1 }}"
-KNOWN = ("TV plug", "Kettle plug", "Blanket plug")
 OTHERS = [Device("Garage relay", "switch", "02:00:00:00:09:01"), Device("Cast stick", "switch")]
 
 
@@ -106,17 +105,12 @@ class Visit:
 
 
 async def test_a_visit(tmp_path, open_page, python):
-    house = House(FURNISHING)
+    house = House()
     config = {"recorder": {}, "logbook": {}}
     async with Instance(tmp_path / "config", house.devices(KNOWN) + OTHERS, python=python, config=config) as home:
-        async with collector(tmp_path / "collector", house, hours=3) as answers:
+        async with collector(tmp_path / "collector", house, HOURS) as answers:
             await home.add_integration(**answers)
-
-            async def placed():
-                await home.act("csi_rooms.regroup")
-                return (await home.areas())["Floor lamp"]
-
-            await until(placed, "the devices to be placed")
+            await home.regroup_until_placed("Floor lamp", "Bedside lamp", "Bedside speaker", "Hob light")
             visit = Visit(home, await open_page(home.link("csi-rooms"), reduced_motion="reduce"))
             await visit.names_a_group()
             await visit.sees_movement()
@@ -126,7 +120,7 @@ async def test_a_visit(tmp_path, open_page, python):
             await visit.exports_a_recording()
             await visit.ignores_what_cannot_be_heard()
 
-            (process,) = (child for child in psutil.Process().children() if str(home.folder) in child.cmdline())
+            process = psutil.Process(home.pid)
             assert {one.laddr.ip for one in process.net_connections()} == {"127.0.0.1"}
             assert not home.complaints()
 

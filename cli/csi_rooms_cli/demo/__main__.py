@@ -11,15 +11,12 @@ from pathlib import Path
 from rich.console import Console
 from rich.table import Table
 
-from .house import House
-from .instance import Instance, until
+from .house import HOURS, KNOWN, House
+from .instance import Instance
 from .radio import collector, following_walks
 
 WORDS = "turn off the light"
-KNOWN = ("TV plug", "Kettle plug", "Blanket plug")
-"""One device in each room but the last, which is left for the panel to ask about."""
 SATELLITES = ("Worktop speaker", "Sofa speaker")
-HOURS = 3
 CONFIG: dict[str, object] = {"recorder": {}, "logbook": {}, "history": {}}
 
 console = Console(highlight=False)
@@ -44,14 +41,8 @@ async def try_words(home: Instance, house: House, satellite: str) -> bool:
 async def show_placements(home: Instance, house: House) -> bool:
     """Waits for the devices to be placed. Tells whether no area is wrong."""
     named = {house.rooms[name] for name in KNOWN}
-
-    async def placed() -> bool:
-        await home.act("csi_rooms.regroup")  # It would come by itself, but within a minute rather than now.
-        areas = await home.areas()
-        return all(areas[name] for name, room in house.rooms.items() if room in named)
-
     with console.status("Listening and grouping"), suppress(TimeoutError):
-        await until(placed, "the devices to be placed", 70)
+        await home.regroup_until_placed(*(name for name, room in house.rooms.items() if room in named), seconds=60)
     areas = await home.areas()
     table = Table("Device", "Truly in", "Area before", "Area now", box=None, padding=(0, 0, 0, 2))
     for name, room in house.rooms.items():

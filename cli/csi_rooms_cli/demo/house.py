@@ -23,6 +23,10 @@ FURNISHING: Furnishing = (
     {"Bedside lamp": "light", "Wardrobe light": "light", "Bedside speaker": "satellite", "Blanket plug": "switch"},
     {"Desk lamp": "light", "Desk speaker": "satellite", "Printer plug": "switch"},
 )
+KNOWN = ("TV plug", "Kettle plug", "Blanket plug")
+"""One device in each room but the last, which is left for the panel to ask about."""
+HOURS = 3
+"""Of the past: enough to place the others from those."""
 SEED = 0
 STAY = 20
 """Seconds in each room, when no walk says where to go."""

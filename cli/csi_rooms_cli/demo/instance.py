@@ -19,6 +19,13 @@ HERE = Path(__file__).parent
 INTEGRATION = HERE.parents[2] / "custom_components" / "csi_rooms"
 PATIENCE = 180
 """Seconds to wait for anything, on a slow and busy machine."""
+QUIET_CHROMIUM = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+"""Arguments that keep a browser, too, on loopback."""
 
 type Kind = Literal["light", "satellite", "switch", "motion"]
 type User = Literal["Admin", "Guest"]
@@ -113,6 +120,12 @@ class Instance:
                 process.kill()
             await process.communicate(b"")
 
+    @property
+    def pid(self) -> int:
+        """The id of the running process."""
+        assert self._process
+        return self._process.pid
+
     def log(self) -> str:
         """Everything logged so far, over all starts."""
         return (self.folder / "stderr.log").read_text()
@@ -192,6 +205,16 @@ class Instance:
         names = await self.area_names()
         devices = await self.command("config/device_registry/list")
         return {device["name"]: names.get(device["area_id"]) for device in devices}
+
+    async def regroup_until_placed(self, *devices: str, seconds: float = PATIENCE) -> None:
+        """Waits for the devices of these names to get an area, without waiting for the integration's schedule."""
+
+        async def placed() -> bool:
+            await self.act("csi_rooms.regroup")
+            areas = await self.areas()
+            return all(areas[name] for name in devices)
+
+        await until(placed, "the devices to be placed", seconds)
 
     async def lights_off(self) -> set[str]:
         """The names of the lights that are off."""

@@ -18,14 +18,15 @@ from .instance import Instance
 async def collector(folder: Path, house: House, hours: float = 0) -> AsyncIterator[dict[str, Any]]:
     """Runs the collector, with so many hours of the house's past. Gives the answers for the config flow."""
     folder.mkdir(parents=True, exist_ok=True)  # noqa: ASYNC240
-    options = ["--data", str(folder), "--port", "0", "--ping-rate", "0", "--stdin", "house"]
+    options = ["collect", "--data", str(folder), "--port", "0", "--ping-rate", "0", "--stdin", "house"]
     if hours:
         await asyncio.to_thread(house.write_past, folder / "past.pcap", hours)
         options += ["--replay", f"house={folder / 'past.pcap'}", "--speed", "max"]
     token = secrets.token_hex(16)
     with (folder / "log").open("wb") as log:
         process = await asyncio.create_subprocess_exec(
-            *(Path(sys.executable).with_name("csi-rooms"), "collect", *options),
+            Path(sys.executable).with_name("csi-rooms"),
+            *options,
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=log,

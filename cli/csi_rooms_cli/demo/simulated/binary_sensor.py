@@ -1,6 +1,7 @@
 """Simulated motion sensors."""
 
-from homeassistant.components.binary_sensor import BinarySensorDeviceClass, BinarySensorEntity
+from homeassistant.components.binary_sensor import BinarySensorEntity
+from homeassistant.components.binary_sensor.const import BinarySensorDeviceClass
 
 from .entity import OnOffEntity, platform
 

@@ -43,7 +43,7 @@ function row(app, device, describe) {
       "subject",
       { "aria-haspopup": "dialog", onclick: () => app.show({ device: device.id }) },
       h("span.badge", null, icon(app.model.deviceIcon(device))),
-      h("span.lines", null, h("span.name", null, device.name), h("span.quiet", null, describe(device))),
+      h("span.lines", null, h("span", null, device.name), h("span.quiet", null, describe(device))),
     ),
     choices(app, device)
       .slice(0, 2)

@@ -135,7 +135,13 @@ function question(app, group) {
 
 export function questions(app) {
   const { groups } = app.model.home;
-  const suggested = app.model.devices.filter((device) => standing(device) === "suggested");
+  const suggested = app.model.devices
+    .filter((device) => standing(device) === "suggested")
+    .sort((one, other) => other.confidence - one.confidence);
+  const sure = suggested.filter((device) => device.status === "placed" && device.owner === "nobody");
+  const acceptSure = async () => {
+    for (const { id, suggested } of sure) await app.model.send("choose", { device_id: id, area_id: suggested });
+  };
   return (
     groups.length + suggested.length > 0 &&
     h(
@@ -149,6 +155,12 @@ export function questions(app) {
           { "aria-label": "Suggestions" },
           h("h3.padded", null, "Suggestions"),
           rows(app, "suggested", suggested, { few: 3 }),
+          sure.length > 1 &&
+            button(
+              "plain.show-all",
+              { onclick: () => app.attempt(acceptSure) },
+              `Accept the ${sure.length} that are sure`,
+            ),
         ),
     )
   );

@@ -116,13 +116,14 @@ class CsiRoomsPanel extends HTMLElement {
     const subscribed = connection.subscribeMessage(take, { type: "csi_rooms/subscribe" }, { resubscribe: false });
     const forget = () => {
       connection.removeEventListener("disconnected", forget);
-      this.#unsubscribe = null;
+      if (this.#unsubscribe === unsubscribe) this.#unsubscribe = null;
     };
     connection.addEventListener("disconnected", forget);
-    this.#unsubscribe = () => {
+    const unsubscribe = () => {
       forget();
-      subscribed.then((unsubscribe) => unsubscribe()).catch(() => {});
+      subscribed.then((end) => end()).catch(() => {});
     };
+    this.#unsubscribe = unsubscribe;
     subscribed.catch(() => setTimeout(() => (forget(), this.#listen()), RETRY_MS));
   }
 
@@ -217,12 +218,12 @@ class CsiRoomsPanel extends HTMLElement {
       { "aria-labelledby": "sheet", onclose: (event) => event.target.open || close(), onmousedown },
       content && [
         h(
-          "header",
+          "div.head",
           null,
           h("span.badge", null, icon(content.symbol)),
           h("div.lines", null, h("h2", { id: "sheet" }, content.title), h("span.quiet", null, content.subtitle)),
           content.action,
-          button("round", { "aria-label": "Close", onclick: close }, icon("mdi:close")),
+          button("round", { "aria-label": "Close", autofocus: true, onclick: close }, icon("mdi:close")),
         ),
         this.#error && notice("error", "That did not work", this.#error),
         h("div.body", null, content.body),

@@ -5,8 +5,6 @@ import { arrange } from "./layout.js";
 import { areaIcon, byName } from "./model.js";
 import { count, explain, list } from "./words.js";
 
-const DEVICES_SHOWN = 5;
-
 export function picture(app) {
   const { model } = app;
   const { adjoining, movement } = model.home;
@@ -51,6 +49,8 @@ function plan(app, areas, members) {
   const pairs = app.model.home.adjoining.filter((pair) => pair.every((id) => ids.includes(id)));
   const columns = Math.min(app.columns, Math.max(2, Math.ceil(Math.sqrt(ids.length))));
   const cells = arrange(ids, pairs, columns);
+  // Fewer devices show at first where the rooms would not fit on a screen.
+  const few = ids.length / columns > 3 ? 2 : 5;
   const inReadingOrder = areas.toSorted((one, other) => {
     const [[x, y], [otherX, otherY]] = [cells.get(one.area_id), cells.get(other.area_id)];
     return y - otherY || x - otherX;
@@ -59,7 +59,7 @@ function plan(app, areas, members) {
     "div.plan",
     { style: `--columns: ${columns}` },
     pairs.map((pair) => door(...pair.map((id) => cells.get(id)))),
-    inReadingOrder.map((area) => room(app, area, cells.get(area.area_id), members.get(area.area_id) ?? [])),
+    inReadingOrder.map((area) => room(app, area, cells.get(area.area_id), members.get(area.area_id) ?? [], few)),
   );
 }
 
@@ -74,7 +74,7 @@ function door(one, other) {
   return side && h("i.door", { style: inCell(from), "data-side": side });
 }
 
-function room(app, area, cell, devices) {
+function room(app, area, cell, devices, few) {
   const { model } = app;
   const id = area.area_id;
   const moving = model.home.movement[id];
@@ -82,7 +82,7 @@ function room(app, area, cell, devices) {
     .filter((pair) => pair.includes(id))
     .flat()
     .filter((other) => other !== id);
-  const all = app.isOpen(`room ${id}`) || devices.length <= DEVICES_SHOWN + 1;
+  const all = app.isOpen(`room ${id}`) || devices.length <= few + 1;
   const state = { true: "Movement", false: "No movement", null: "No signal" }[moving];
   return h(
     "section.room",
@@ -96,12 +96,12 @@ function room(app, area, cell, devices) {
     h(
       "div.chips",
       null,
-      (all ? devices : devices.slice(0, DEVICES_SHOWN)).map((device) => deviceChip(app, device)),
-      devices.length > DEVICES_SHOWN + 1 &&
+      (all ? devices : devices.slice(0, few)).map((device) => deviceChip(app, device)),
+      devices.length > few + 1 &&
         button(
           "chip.more",
           { "aria-expanded": String(all), onclick: () => app.toggle(`room ${id}`) },
-          all ? "Show fewer" : `${devices.length - DEVICES_SHOWN} more`,
+          all ? "Show fewer" : `${devices.length - few} more`,
         ),
     ),
     neighbours.length > 0 &&

@@ -66,7 +66,7 @@ function address(app, device) {
     wanted && h("h3", null, device.mac ? "Does it use another address on Wi-Fi?" : "Link its Wi-Fi address"),
     wanted && oneField(field, "Link", link),
     h(
-      "footer",
+      "div.foot",
       null,
       h("span.quiet.lines", null, [device.mac, source, rate].filter(Boolean).join(" · ")),
       device.link === "hand" && button("plain", { onclick: () => link(null) }, "Unlink"),

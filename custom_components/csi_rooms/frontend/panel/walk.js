@@ -162,7 +162,7 @@ function finishing() {
 
 function result(app, walk) {
   const { model } = app;
-  const found = Map.groupBy(model.devices, (device) => device.area ?? device.suggested);
+  const found = Map.groupBy(model.devices, (device) => device.area ?? (device.status === "placed" && device.suggested));
   const rooms = walk.walked;
   const total = rooms.reduce((sum, room) => sum + (found.get(room)?.length ?? 0), 0);
   const left = model.devices.filter((device) => ["waiting", "unheard"].includes(standing(device)));

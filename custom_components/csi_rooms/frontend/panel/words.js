@@ -89,12 +89,14 @@ export function explain(model, device) {
   }
   if (device.suggested && device.suggested !== device.area) {
     const there = model.areaName(device.suggested);
+    const doubt =
+      device.status === "between_rooms" ? " That is not sure enough to place it. A guided walk would settle it." : "";
     return device.area
       ? {
           brief: `Moved from ${here} to ${there}?`,
           full: `It behaves as if it were in ${there}. It stays in ${here} unless you say so.`,
         }
-      : { brief: `${there}${sure}`, full: `It seems to be in ${there}. ${why}` };
+      : { brief: `${there}?${sure}`, full: `It seems to be in ${there}. ${why}${doubt}` };
   }
   if (device.owner === "us") {
     return device.room === device.area
