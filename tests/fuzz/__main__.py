@@ -4,12 +4,15 @@ import argparse
 import sys
 import tempfile
 import warnings
+from importlib import import_module
 from pathlib import Path
 
 import atheris
 
 from tests.fuzz.target import targets
 
+# Instrumented code leaks the result of every comparison, which in the decoders is a whole array: load them plain.
+import_module("csi_collector.decode")
 with atheris.instrument_imports(include=["csi_collector", "custom_components"]):
     known = targets()
 

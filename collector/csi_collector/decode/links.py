@@ -37,6 +37,23 @@ class Heard:
     times: NDArray[np.float64]
     levels: Values
 
+    def grouped(self, chosen: Integers) -> tuple[Integers, Mask]:
+        """These frames with each link's together, and a mask, one longer, of where each link starts or ends."""
+        keys = [key[chosen] for key in (self.settings, self.peers, self.devices)]
+        mixed = np.zeros(len(chosen), np.int64)
+        for key in keys:
+            mixed = (mixed ^ key) * 0x2545_F491_4F6C_DD1D
+            mixed ^= mixed >> 29
+        # Sorting plain numbers that end in their position is several times faster than any stable sort.
+        bits = len(chosen).bit_length()
+        order = np.sort(mixed >> bits << bits | np.arange(len(chosen))) & (1 << bits) - 1
+        edges = np.zeros(len(order) + 1, bool)
+        edges[[0, -1]] = True
+        for key in keys:
+            ordered = key[order]
+            edges[1:-1] |= ordered[1:] != ordered[:-1]
+        return chosen[order], edges
+
 
 class Links:
     """The links of one source."""
@@ -94,9 +111,7 @@ class Links:
         """The chosen frames, link by link. `measure` gives the values and phases of the frames it is asked for."""
         if not len(chosen):
             return []
-        keys = [key[chosen] for key in (heard.settings, heard.peers, heard.devices)]
-        order, edges = _group(keys)
-        order = chosen[order]
+        order, edges = heard.grouped(chosen)
         times = heard.times[order]
         edges[1:-1] |= times[1:] < times[:-1]  # a step back in time starts a batch, as it would between two calls
         bounds = np.flatnonzero(edges)
@@ -137,21 +152,3 @@ class Links:
                 return None
         links[link] = time
         return link
-
-
-def _group(keys: list[Integers]) -> tuple[Integers, Mask]:
-    """A stable order that brings equal keys together, and a mask, one longer, of where each run starts or ends."""
-    mixed = np.zeros(len(keys[0]), np.int64)
-    for key in keys:
-        mixed = (mixed ^ key) * 0x2545_F491_4F6C_DD1D
-        mixed ^= mixed >> 29
-    # Sorting plain numbers that end in their position is several times faster than any stable sort.
-    bits = len(mixed).bit_length()
-    ranked = np.sort(mixed >> bits << bits | np.arange(len(mixed)))
-    order = ranked & (1 << bits) - 1
-    edges = np.zeros(len(order) + 1, bool)
-    edges[[0, -1]] = True
-    for key in keys:
-        ordered = key[order]
-        edges[1:-1] |= ordered[1:] != ordered[:-1]
-    return order, edges

@@ -25,7 +25,7 @@ _SUBCARRIERS = np.array([index for index in range(-26, 27) if abs(index) not in 
 """Frames of every format fill these in each 20 MHz channel. The rest are pilots, or hold junk and status words."""
 _FILLED = 1 / 6
 """A 20 MHz channel holds a frame if its amplitude is at least this share of the strongest one's."""
-_BINS = 1 << 15
+_BINS = 1 << 17
 """At a time, to stay in the processor's cache."""
 
 
@@ -68,7 +68,7 @@ def decode(payloads: Packets, links: Links) -> list[Frames]:
 
     frames, chosen = [], np.flatnonzero(keep)
     for key, group in by_value((lengths >> 8 | mantissas << 8)[chosen]):
-        rows, channels = chosen[group], key & 0xFF
+        rows, channels = heard.grouped(chosen[group])[0], key & 0xFF
         amplitudes = np.empty((len(rows), channels * len(_SUBCARRIERS)), np.float32)
         sums, step = np.empty((channels, len(rows)), np.float32), _BINS // (64 * channels)
         offsets = starts[rows] + header[rows]
@@ -88,19 +88,15 @@ def _used_bins(channels: int) -> Integers:
 
 def _amplitudes(raw: NDArray[np.uint8], mantissa_bits: int, out: Values) -> None:
     words = raw.view("<i4").take(_used_bins(raw.shape[1] // 256), axis=1, mode="wrap")
-    if mantissa_bits:
-        exponent_bits, mask = 5 if mantissa_bits == 9 else 6, (1 << mantissa_bits - 1) - 1
-        real, imaginary = words >> exponent_bits + mantissa_bits & mask, words >> exponent_bits & mask
-    else:
-        real, imaginary = words << 16 >> 16, words >> 16
-    real *= real
-    imaginary *= imaginary
-    real += imaginary
-    out[...] = real
-    np.sqrt(np.abs(out, out=out), out=out)  # the largest sum of all overflows into its own negative
-    if mantissa_bits:
-        exponents = words << 32 - exponent_bits >> 32 - exponent_bits
-        out *= (exponents + 127 << 23).view(np.float32)  # 2 ** exponents
+    if not mantissa_bits:
+        np.abs(words.view("<i2").astype(np.float32).view(np.complex64), out=out)
+        return
+    exponent_bits, mask = 5 if mantissa_bits == 9 else 6, (1 << mantissa_bits - 1) - 1
+    real, imaginary = words >> exponent_bits + mantissa_bits & mask, words >> exponent_bits & mask
+    out[...] = real * real + imaginary * imaginary
+    np.sqrt(out, out=out)
+    exponents = words << 32 - exponent_bits >> 32 - exponent_bits
+    out *= (exponents + 127 << 23).view(np.float32)  # 2 ** exponents
 
 
 def _sort(amplitudes: Values, sums: Values, rows: Integers, heard: Heard, links: Links) -> list[Frames]:
@@ -113,6 +109,8 @@ def _sort(amplitudes: Values, sums: Values, rows: Integers, heard: Heard, links:
     positions[rows] = np.arange(len(rows))
 
     def measure(part: slice, order: Integers) -> tuple[Values, None]:
+        if part.stop - part.start == channels and np.array_equal(order, rows):  # as a rule, and it saves a copy
+            return amplitudes[:, :, None], None
         values = amplitudes[positions[order], part.start * len(_SUBCARRIERS) : part.stop * len(_SUBCARRIERS)]
         if values.shape[1] < amplitudes.shape[1]:
             normalise(values)

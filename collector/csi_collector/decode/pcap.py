@@ -159,10 +159,10 @@ class PcapNg(Container):
         timed = (kind != _SIMPLE_PACKET) & (kept + 32 <= size) & (number < len(self._interfaces))
         batches = []
         for index, rows in by_value(np.where(timed, number, -1)):
-            starts = at[rows] + 28
             if index < 0:
-                batches.append((0, Packets(block, starts, starts, 0 * starts, np.full(len(rows), np.nan))))
+                batches.append((0, Packets(block, at[rows], at[rows], 0 * rows, np.full(len(rows), np.nan))))
                 continue
+            starts = at[rows] + 28
             link_type, ticks, offset = self._interfaces[index]
             seconds, fraction = np.divmod(high[rows] << 32 | low[rows], ticks)
             times = seconds + float(offset) + fraction / ticks

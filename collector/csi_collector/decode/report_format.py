@@ -51,7 +51,7 @@ def _he_units(width: int) -> Integers:
     if width == 160:
         return np.concatenate([_he_units(80) - 512, _he_units(80) + 512])
     lower = -np.array(_HE_UNITS[width])
-    return np.concatenate([lower, np.array([] if width == 40 else [-16, 16], np.int64), -lower[::-1]]).reshape(-1, 2)
+    return np.array([*lower, *(() if width == 40 else (-16, 16)), *-lower[::-1]]).reshape(-1, 2)
 
 
 @dataclass(frozen=True)
