@@ -10,9 +10,9 @@ from homeassistant.helpers.singleton import singleton
 from homeassistant.loader import async_get_loaded_integration
 from homeassistant.util.hass_dict import HassKey
 
-from ..const import DOMAIN
+from ..const import CONF_COUNT_PEOPLE, DOMAIN
 from ..errors import refusal
-from .counts import CONF_COUNT_PEOPLE, OFF, Counts
+from .counts import Counts
 from .rounds import Rounds
 from .sensor_logger import SensorLogger
 
@@ -58,7 +58,7 @@ async def _async_serve(hass: HomeAssistant) -> str:
 
 async def async_start_counting(home: Home) -> None:
     """Adds the page and the webhook until the entry is unloaded. Call it before the sensors are set up."""
-    if home.options.get(CONF_COUNT_PEOPLE, OFF) == OFF:
+    if home.options[CONF_COUNT_PEOPLE] == "off":
         return
     hass, unload = home.hass, home.entry.async_on_unload
     module = f"{await _async_serve(hass)}/count/page.js"

@@ -11,15 +11,12 @@ from homeassistant.core import callback
 from homeassistant.util import dt as dt_util
 
 from ..client import CollectorDownError, CollectorError, RequestRefusedError
+from ..const import CONF_COUNT_PEOPLE
 from ..errors import failure
 from .recording import Recording
 
 if TYPE_CHECKING:
     from ..home import Home
-
-CONF_COUNT_PEOPLE: Final = "count_people"
-"""The option: "off", or the method."""
-OFF: Final = "off"
 
 HEARD_FOR: Final = 15 * 60
 FELT_FOR: Final = 3 * 60

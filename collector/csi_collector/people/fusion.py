@@ -1,0 +1,143 @@
+"""Speakers plus silent carriers, with nobody counted twice."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from . import phones
+from .motion import CARRIED, CARRIED_BY_MAGNITUDE, Motion, movement_score
+from .spectra import Floats
+from .voices import TOO_SHORT, Listener, Voices
+
+NOT_OWNER, OWNER, SURE_OWNER = 0.7, 1.5, 3.0
+"""Decibels by which a voice stands out at a phone."""
+
+
+@dataclass(frozen=True)
+class Phone:
+    """A microphone, an accelerometer, or both. A camera is a phone that nobody carries."""
+
+    name: str
+    audio: Floats | None = None
+    motion: Motion | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What became of one phone."""
+
+    name: str
+    movement: float | None
+    carried: bool
+    role: str
+    """speaker, silent or unknown, for a carried phone's owner; elsewhere, in another conversation; else still."""
+    leader: bool
+
+
+@dataclass(frozen=True)
+class Count:
+    """The people in a room."""
+
+    speakers: int
+    carried_phones: int
+    people: int
+    range: tuple[int, int]
+    judged: bool
+    """False if everything given was too short to tell anything from."""
+    notes: list[str]
+    phones: list[Finding]
+
+
+def count_people(given: Sequence[Phone], method: str, folder: Path, say: Callable[[str], object]) -> Count:
+    """Counts with one of METHODS. `auto` fetches its models into `folder` if need be, and tells `say` so."""
+    audios = {index: phone.audio for index, phone in enumerate(given) if phone.audio is not None}
+    talk = _conversation(audios, _listener(method, folder, say)) if audios else _Talk(Voices([], 0, 0), None, {}, set())
+    paper = method == "sensepresence"
+    scores = [movement_score(phone.motion, magnitude=paper) if phone.motion else None for phone in given]
+    moving = [score is not None and score >= (CARRIED_BY_MAGNITUDE if paper else CARRIED) for score in scores]
+    carried = [index for index in range(len(given)) if moving[index] and index not in talk.elsewhere]
+    evidence = _own_voices({index: talk.prominence[index] for index in carried if index in talk.prominence})
+
+    speakers = len(talk.voices.spans)
+    roles = dict.fromkeys(carried, "unknown" if speakers else "silent")
+    roles |= {index: "speaker" if decibels >= OWNER else "silent" for index, decibels in evidence.items()}
+    roles |= dict.fromkeys(talk.elsewhere, "elsewhere")
+    # Someone whose voice cannot be placed may be any speaker who has no phone yet, hence the maximum.
+    people = max(speakers + list(roles.values()).count("silent"), len(carried))
+    # One phone alone cannot tell a silent owner from one who speaks softly.
+    surely_silent = sum(decibels < NOT_OWNER for decibels in evidence.values()) if len(talk.prominence) > 1 else 0
+    low = max(talk.voices.low + surely_silent, len(carried))
+    high = talk.voices.high + len(carried) - sum(decibels >= SURE_OWNER for decibels in evidence.values())
+
+    notes = [talk.voices.note] if talk.voices.note else []
+    if all(phone.audio is None and phone.motion is None for phone in given):
+        notes.append("Nothing was recorded.")
+    for index, phone in enumerate(given):
+        if index in talk.elsewhere:
+            notes.append(f"{phone.name} heard another conversation, and is left out.")
+        elif phone.motion and scores[index] is None:
+            notes.append(f"{phone.name} has under two seconds of motion, too little to judge.")
+    findings = [
+        Finding(phone.name, scores[index], moving[index], roles.get(index, "still"), index == talk.leader)
+        for index, phone in enumerate(given)
+    ]
+    judged = (bool(audios) and talk.voices is not TOO_SHORT) or any(score is not None for score in scores)
+    return Count(speakers, len(carried), people, (low, max(high, people)), judged, notes, findings)
+
+
+def _listener(method: str, folder: Path, say: Callable[[str], object]) -> Listener:
+    if method == "sensepresence":
+        from .sensepresence import listen
+
+        return listen
+    from . import auto, models
+
+    models.fetch(folder, say)
+    return auto.Auto(folder).listen
+
+
+@dataclass(frozen=True)
+class _Talk:
+    voices: Voices
+    leader: int | None
+    prominence: dict[int, Floats]
+    """For each phone in the conversation, how far each voice stands out there."""
+    elsewhere: set[int]
+
+
+def _conversation(audios: dict[int, Floats], listen: Listener) -> _Talk:
+    """The conversation that most phones share. A phone that hears no speech at all may just be in a bag."""
+    indices = list(audios)
+    ears = [phones.Ear.of(audio) for audio in audios.values()]
+    talks: list[_Talk] = []
+    quiet = TOO_SHORT
+    for starts in phones.conversations(ears):
+        members = [indices[ear] for ear in starts]
+        table, firsts = phones.levels(ears, starts)
+        best = phones.leader(table)
+        voices = listen(audios[members[best]])
+        if not voices.spans:
+            quiet = quiet if voices is TOO_SHORT else voices
+            continue
+        frames = [np.concatenate([np.arange(*span) for span in own // phones.HOP]) for own in voices.spans]
+        prominence = phones.prominence(table, [(own + firsts[best]).clip(max=table.shape[1] - 1) for own in frames])
+        talks.append(_Talk(voices, members[best], dict(zip(members, prominence, strict=True)), set()))
+    if not talks:
+        return _Talk(quiet, None, {}, set())
+    main = max(talks, key=lambda talk: (len(talk.prominence), len(talk.voices.spans)))
+    main.elsewhere.update(index for talk in talks if talk is not main for index in talk.prominence)
+    return main
+
+
+def _own_voices(prominence: dict[int, Floats]) -> dict[int, float]:
+    """Pairs phones with voices, clearest first, and gives each phone's decibels. Leaves out those with no evidence."""
+    evidence = {index: -np.inf for index, row in prominence.items() if not np.isnan(row).all()}
+    pairs = [(row[voice], index, voice) for index, row in prominence.items() for voice in np.flatnonzero(row > -np.inf)]
+    taken = set()
+    for decibels, index, voice in sorted(pairs, reverse=True):
+        if evidence[index] == -np.inf and voice not in taken:
+            evidence[index] = float(decibels)
+            taken.add(voice)
+    return evidence

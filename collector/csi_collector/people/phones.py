@@ -1,0 +1,106 @@
+"""Compares what several phones heard: who shares a conversation, who hears it best, and whose voice is whose."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from . import RATE
+from .spectra import Floats, Integers, band_power, mel_bands
+
+SIZE, HOP = 512, 256
+BANDS = 16
+STRIDE = 3
+MATCH = 0.025
+"""The share of fingerprint bits, beyond half, on which two phones in one room agree at the least."""
+SIGNIFICANT = 6.5
+"""And by how many standard deviations the best lag must stand out. Unrelated talk reaches about 4."""
+SHORTEST_OVERLAP = 3 * RATE // HOP
+
+
+@dataclass(frozen=True)
+class Ear:
+    """What one microphone heard, in a form too coarse to play back."""
+
+    bits: Floats
+    """The fingerprint (Haitsma and Kalker 2002): +1 or -1 for each frame and pair of neighbouring bands."""
+    level: Floats
+    """For each frame, the mean over bands of the decibels above this microphone's own noise."""
+
+    @classmethod
+    def of(cls, audio: Floats) -> Ear:
+        """Takes the fingerprint of a recording."""
+        padded = np.pad(audio, (0, max(0, SIZE + STRIDE * HOP - len(audio))))
+        power = band_power(padded, np.hanning(SIZE), HOP, mel_bands(SIZE, BANDS, 300, 5000))
+        decibels = 10 * np.log10(power + 1e-12)
+        bits = np.sign(np.diff(decibels[STRIDE:] - decibels[:-STRIDE], axis=1))
+        return cls(bits, (decibels - np.percentile(decibels, 3, axis=0)).mean(axis=1))
+
+
+def conversations(ears: list[Ear]) -> list[dict[int, int]]:
+    """Groups the ears that heard the same sounds, largest group first. Each maps to the frame at which it began."""
+    size = 1 << (2 * max(len(ear.bits) for ear in ears)).bit_length()
+    spectra = [np.fft.rfft(ear.bits, size, axis=0) for ear in ears]
+    lags = np.fft.fftfreq(size, 1 / size).round()
+    matches = []
+    for one, other in combinations(range(len(ears)), 2):
+        agreed = np.fft.irfft((spectra[one] * spectra[other].conj()).sum(axis=1)) / (BANDS - 1)
+        overlap = np.minimum(len(ears[one].bits), lags + len(ears[other].bits)) - np.maximum(0, lags)
+        if (usable := np.flatnonzero(overlap >= SHORTEST_OVERLAP)).size:
+            surprise = agreed[usable] / np.sqrt(overlap[usable])
+            best = usable[surprise.argmax()]
+            agreement = agreed[best] / overlap[best] / 2
+            if agreement > MATCH and surprise.max() > SIGNIFICANT * surprise.std():
+                matches.append((agreement, one, other, int(lags[best])))
+    groups = [{index: 0} for index in range(len(ears))]
+    for _, one, other, lag in sorted(matches, reverse=True):
+        first, second = (next(group for group in groups if index in group) for index in (one, other))
+        if first is not second:
+            first |= {index: start - second[other] + first[one] + lag for index, start in second.items()}
+            groups.remove(second)
+    return sorted(groups, key=len, reverse=True)
+
+
+def levels(ears: list[Ear], starts: dict[int, int]) -> tuple[Floats, Integers]:
+    """A group's levels on one clock, (ears, frames), NaN where an ear was not listening; and each ear's first frame."""
+    firsts = np.array(list(starts.values())) - min(starts.values())
+    rows = [ears[index].level for index in starts]
+    table = np.full((len(rows), max(first + len(row) for first, row in zip(firsts, rows, strict=True))), np.nan)
+    for line, first, row in zip(table, firsts, rows, strict=True):
+        line[first : first + len(row)] = row
+    return table, firsts
+
+
+def leader(table: Floats) -> int:
+    """The row that heard the talk best: all of it, and the faint voices too, which a speaker's own phone does not."""
+    typical = np.nanmedian(table, axis=0)
+    talk = np.nan_to_num(table[:, typical >= np.median(typical)]).clip(0)
+    return int(np.log1p(talk).sum(axis=1).argmax())
+
+
+def prominence(table: Floats, frames: list[Integers]) -> Floats:
+    """Decibels by which each voice stands out at each ear, (ears, voices). NaN where there is nothing to compare.
+
+    A loud voice is loud at every ear, and a sensitive ear hears every voice well, so both are taken out.
+    """
+    heard = np.ma.masked_invalid(table)
+    typical = np.ma.median(heard, axis=0).filled(0)
+    # The louder half of a voice's frames holds the direct sound. The rest is echo, the same all over the room.
+    loud = [own[typical[own] >= np.median(typical[own])] for own in frames]
+    level = np.ma.column_stack([heard[:, own].mean(axis=1) for own in loud])
+    if len(level) == 1:
+        others = [np.delete(level[0].filled(0), voice) for voice in range(len(frames))]
+        lead = level.filled(np.nan) - [rest.max() if rest.size else np.nan for rest in others]
+        return np.asarray(lead / 2)  # With one ear, a loud voice passes for a near one, so it takes twice the lead.
+    among_ears = _above_the_rest(level)
+    if len(frames) == 1:
+        return np.asarray(among_ears.filled(np.nan))
+    both = _above_the_rest(among_ears.T).T
+    return np.asarray((np.ma.minimum(both, among_ears) if min(level.shape) == 2 else both).filled(np.nan))
+
+
+def _above_the_rest(table: np.ma.MaskedArray) -> np.ma.MaskedArray:
+    """Each row less the median of the other rows."""
+    rows = np.arange(len(table))
+    result: np.ma.MaskedArray = np.ma.vstack([table[row] - np.ma.median(table[rows != row], axis=0) for row in rows])
+    return result

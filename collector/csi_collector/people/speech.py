@@ -1,0 +1,90 @@
+"""Finds the stretches in which exactly one person speaks."""
+
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.lib.stride_tricks import sliding_window_view
+
+from . import RATE, models
+from .spectra import Flags, Floats, Integers, runs
+
+FRAMES = 100
+"""Frames a second, in everything that this module returns."""
+HOP = RATE // FRAMES
+GATE_HOP, GATE_CONTEXT, GATE_LEVEL = 512, 64, 0.1
+CHUNK, CHUNK_STEP = 10 * FRAMES, 8 * FRAMES
+TURN_HOP, TURN_CENTRE = 270, 495
+PAUSE = 25
+"""A silence of this many frames ends a stretch, since someone else may speak next."""
+
+onnxruntime.disable_telemetry_events()
+
+
+def _dry(audio: Floats) -> Floats:
+    """Takes out steady noise and late echo, and sets the level. In a bare room the gate is otherwise deaf to some."""
+    size, hop = 512, 256
+    window = np.sqrt(np.hanning(size + 1)[:-1]).astype(np.float32)
+    spectra = np.fft.rfft(sliding_window_view(np.pad(audio, (hop, size)), size)[::hop] * window)
+    power = spectra.real**2 + spectra.imag**2 + 1e-20
+    smooth, echo = power.copy(), np.zeros_like(power)
+    for at in range(3, len(power)):
+        smooth[at] = 0.6 * power[at] + 0.4 * smooth[at - 1]
+        echo[at] = 0.4 * power[at - 3] + 0.6 * echo[at - 1]
+    unwanted = 0.5 * echo + 2 * np.percentile(smooth[::4], 10, axis=0).astype(np.float32)
+    frames = np.fft.irfft(spectra * np.sqrt(np.maximum(1 - unwanted / smooth, 0.03))) * window
+    dried: Floats = (frames[:-1, hop:] + frames[1:, :hop]).ravel()[: len(audio)]
+    return dried * (GATE_LEVEL / max(float(dried.std()), 1e-5))
+
+
+class Detector:
+    """Silero VAD tells speech from household noise; pyannote finds changes of speaker, and overlap."""
+
+    def __init__(self, folder: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        self._gate, self._turns = (
+            onnxruntime.InferenceSession(models.read(model, folder), options, ["CPUExecutionProvider"])
+            for model in (models.GATE, models.TURNS)
+        )
+
+    def speech(self, audio: Floats) -> Floats:
+        """The probability of speech in each frame."""
+        dried = [_dry(part) for part in np.array_split(audio, 1 + len(audio) // (20 * RATE))]
+        padded = np.pad(np.concatenate(dried), (GATE_CONTEXT, GATE_HOP))
+        blocks = sliding_window_view(padded, GATE_CONTEXT + GATE_HOP)[::GATE_HOP]
+        hidden = cell = np.zeros((1, 1, 128), np.float32)
+        found = []
+        for at in range(0, len(blocks), 256):
+            part, hidden, cell = self._gate.run(None, {"input": blocks[at : at + 256].copy(), "h": hidden, "c": cell})
+            found.append(part)
+        return np.concatenate(found)[np.arange(len(audio) // HOP) * HOP // GATE_HOP]
+
+    def solos(self, audio: Floats, speech: Flags) -> Integers:
+        """The first and past-the-last frame of each stretch of one voice, (stretches, 2)."""
+        alone, change = np.zeros(len(speech), bool), np.zeros(len(speech), bool)
+        margin = (CHUNK - CHUNK_STEP) // 2
+        for first in range(0, len(speech), CHUNK_STEP):
+            kept = slice(first, first + CHUNK_STEP)
+            if not speech[kept].any():
+                continue
+            start = max(0, min(first - margin, len(speech) - CHUNK))
+            labels = self._labels(audio[start * HOP : (start + CHUNK) * HOP])
+            single = (labels >= 1) & (labels <= 3)
+            talking = np.flatnonzero(labels)
+            changed = np.zeros(len(labels), bool)
+            changed[talking[1:]] = np.diff(labels[talking]) != 0
+            alone[kept], change[kept] = (flags[first - start :][:CHUNK_STEP] for flags in (single, changed))
+        alone &= speech
+        for start, end in runs(~alone):
+            if end - start < PAUSE and not change[start:end].any():
+                alone[start:end] = True
+        return runs(alone & ~change)
+
+    def _labels(self, chunk: Floats) -> Integers:
+        """For each frame: 0 for nobody, 1 to 3 for one of the chunk's voices, more for two at once."""
+        scores = self._turns.run(None, {"input_values": chunk[None, None]})[0][0]
+        nearest = np.rint((np.arange(len(chunk) // HOP) * HOP - TURN_CENTRE) / TURN_HOP).astype(np.intp)
+        labels: Integers = scores.argmax(axis=1)[nearest.clip(0, len(scores) - 1)]
+        return labels
