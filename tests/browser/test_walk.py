@@ -1,5 +1,7 @@
 """A newcomer's first ten minutes, on a phone. The two rooms take 45 s each, in real time."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -30,7 +32,7 @@ async def test_from_the_config_flow_through_a_walk_to_turning_off_the_light(tmp_
 
         await button("OK").click()
         for field, answer in answers.items():
-            await page.locator(f"input[name={field}]").fill(str(answer))
+            await page.get_by_label(re.compile(rf"^\s*{field}", re.IGNORECASE)).fill(str(answer))
         await button("Submit").click()
         await button("finish").wait_for()
         await page.goto(f"{home.url}/csi-rooms")

@@ -96,7 +96,7 @@ class Instance:
         self._write_folder()
         with (self.folder / "stderr.log").open("ab") as log:
             self._process = await asyncio.create_subprocess_exec(
-                *(self._python, "-I", HERE / "boot.py", self.folder),
+                *(self._python, "-I", "-Wdefault::DeprecationWarning", HERE / "boot.py", self.folder),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=log,

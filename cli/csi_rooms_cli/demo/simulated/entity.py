@@ -42,7 +42,11 @@ class SimulatedEntity(Entity):
 class OnOffEntity(SimulatedEntity):
     """Something that is on or off."""
 
-    _attr_is_on: bool | None = False
+    starts_on = False
+
+    def __init__(self, device: dict[str, Any]) -> None:
+        super().__init__(device)
+        self._attr_is_on: bool | None = self.starts_on
 
     def operate(self, on: bool) -> None:
         """Changes state as a hand on the device would: at no user's or automation's request."""

@@ -11,7 +11,7 @@ class Light(OnOffEntity, LightEntity):
 
     _attr_color_mode = ColorMode.ONOFF
     _attr_supported_color_modes = {ColorMode.ONOFF}  # noqa: RUF012
-    _attr_is_on = True
+    starts_on = True
 
 
 async_setup_entry = platform("light", Light)
