@@ -1,7 +1,5 @@
 """A newcomer's first ten minutes, on a phone. The two rooms take 45 s each, in real time."""
 
-import re
-
 import pytest
 from playwright.async_api import expect
 
@@ -31,8 +29,8 @@ async def test_from_the_config_flow_through_a_walk_to_turning_off_the_light(tmp_
             return page.get_by_role("button", name=name)
 
         await button("OK").click()
-        for field, answer in answers.items():
-            await page.get_by_label(re.compile(rf"^\s*{field}", re.IGNORECASE)).fill(str(answer))
+        for field, role in (("host", "textbox"), ("port", "spinbutton"), ("token", "textbox")):
+            await page.get_by_role(role, name=field).fill(str(answers[field]))
         await button("Submit").click()
         await button("finish").wait_for()
         await page.goto(f"{home.url}/csi-rooms")
