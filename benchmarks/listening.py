@@ -12,7 +12,8 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 
-from custom_components.csi_rooms.learning import MOST_MOMENTS, MOST_VISITS, SPACING, moments
+from custom_components.csi_rooms.engine.records import Visit
+from custom_components.csi_rooms.learning import spans
 from custom_components.csi_rooms.learning.signs import Signs
 from custom_components.csi_rooms.voice import phrases
 
@@ -69,10 +70,9 @@ def sentences(areas: int) -> None:
 
 
 def visits(sensors: int) -> None:
-    times = [list(range(number, number + 10 * SPACING * MOST_MOMENTS, 10 * SPACING)) for number in range(sensors)]
-    print(
-        f"Visits from {sensors} full sensors: {seconds(lambda: moments.visits(times, 'hall', MOST_VISITS)) * 1e3:.1f} ms"
-    )
+    full = [(start, start + 60) for start in range(0, 1000 * spans.MOST_SPANS, 1000)]
+    spent = seconds(lambda: [Visit(start, end, "hall") for _ in range(sensors) for start, end in spans.trusted(full)])
+    print(f"Visits from {sensors} full sensors: {spent * 1e3:.1f} ms")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Learns from everyday use: visits from sensors and switches that have an area, and areas for those that have none."""
 
-from bisect import insort
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypedDict
@@ -16,23 +15,18 @@ from homeassistant.util import dt as dt_util
 from ..const import DOMAIN, LOGGER
 from ..engine.records import Visit
 from ..engine.results import Status
-from . import moments
+from . import spans
 from .commands import Commands
 from .signs import Signs
+from .spans import Span
 
 if TYPE_CHECKING:
     from ..engine.movement import Movement
     from ..home import Home
 
 VERSION = 1
-SAVE_AFTER = 3600
+SAVE_AFTER = 6 * 3600
 KEPT_FOR = 30 * 86400
-SPACING = 120
-"""Firings of one entity closer than this many seconds are one visit."""
-MOST_MOMENTS = 300
-"""For each entity. At `SPACING`, that is long enough to see that a sensor is stuck."""
-MOST_VISITS = 500
-"""For each area."""
 MOST_COMMANDS = 20
 FEWEST_COMMANDS = 3
 COMMAND_SHARE = 0.8
@@ -52,7 +46,7 @@ class Suggestion:
 class _Firings(TypedDict):
     area: str | None
     """The area that a person had chosen for the entity throughout, or None if it had no area."""
-    times: list[int]
+    spans: list[Span]
 
 
 class _Stored(TypedDict):
@@ -110,18 +104,16 @@ class Learning:
         self._async_suggest()
 
     def visits(self) -> list[Visit]:
-        """The latest visits to each area."""
+        """When someone was in which area."""
         if not self._home.saved.trusted:
             return []
         self._async_tidy()
-        by_area = defaultdict(list)
-        for firings in self._data["firings"].values():
-            if firings["area"]:
-                by_area[firings["area"]].append(firings["times"])
-        visits: list[Visit] = []
-        for area_id, sensors in by_area.items():
-            visits += moments.visits(sensors, area_id, MOST_VISITS)
-        return visits
+        return [
+            Visit(start, end, firings["area"])
+            for firings in self._data["firings"].values()
+            if firings["area"]
+            for start, end in spans.trusted(firings["spans"])
+        ]
 
     async def async_locate(self, movement: Movement | None) -> None:
         """Finds where the movement was whenever a sensor or switch with no area fired."""
@@ -130,7 +122,7 @@ class Learning:
         for key, firings in self._data["firings"].items():
             entity = er.async_get(self._hass).async_get(key)
             if entity and entity.device_id and firings["area"] is None:
-                times[entity.device_id] += moments.trusted(firings["times"])
+                times[entity.device_id] += [start for start, _ in spans.trusted(firings["spans"])]
 
         def locate(movement: Movement) -> dict[str, Suggestion]:
             found = {device_id: movement.locate(own) for device_id, own in times.items() if own}
@@ -181,14 +173,14 @@ class Learning:
         return area_id == self._chosen(entity) == er.async_get_effective_area_id(self._hass, entity)
 
     @callback
-    def _async_fired(self, entity: er.RegistryEntry, at: float) -> None:
+    def _async_fired(self, entity: er.RegistryEntry, start: float, end: float) -> None:
         area_id, firings = self._chosen(entity), self._data["firings"].get(entity.id)
         if firings is None or firings["area"] != area_id:
-            firings = _Firings(area=area_id, times=[])
-        times = firings["times"]
-        if (not times or abs(at - times[-1]) >= SPACING) and self._counts(entity, area_id):
-            insort(times, round(at))
-            del times[:-MOST_MOMENTS]
+            if end > start:  # Its area changed while it was on, so it may have been carried.
+                return
+            firings = _Firings(area=area_id, spans=[])
+        if self._counts(entity, area_id):
+            spans.add(firings["spans"], round(start), round(end))
             self._data["firings"][entity.id] = firings
             self._async_save_later()
 
@@ -198,7 +190,7 @@ class Learning:
             return
         commands = self._data["commands"].setdefault(entity.device_id, [])
         now, area_id = round(dt_util.utcnow().timestamp()), self._chosen(satellite)
-        if not commands or abs(now - commands[-1][0]) >= moments.PAUSE or commands[-1][1] != area_id:
+        if not commands or abs(now - commands[-1][0]) >= spans.PAUSE or commands[-1][1] != area_id:
             commands.append((now, area_id))
             del commands[:-MOST_COMMANDS]
             self._async_save_later()
@@ -211,8 +203,8 @@ class Learning:
             return
         now, registry, data = dt_util.utcnow().timestamp(), er.async_get(self._hass), self._data
         for key, firings in list(data["firings"].items()):
-            firings["times"] = [moment for moment in firings["times"] if now - moment < KEPT_FOR]
-            if not firings["times"] or not self._counts(registry.async_get(key), firings["area"]):
+            firings["spans"] = [span for span in firings["spans"] if now - span[0] < KEPT_FOR]
+            if not firings["spans"] or not self._counts(registry.async_get(key), firings["area"]):
                 del data["firings"][key]
                 self._async_save_later()
         for device_id, commands in list(data["commands"].items()):

@@ -30,6 +30,8 @@ LATE_ECHO = 300.0
 """The same for a command that named the switch, which may be slow to report."""
 TOGETHER = 2.0
 """Devices that turn on within this many seconds of each other follow a scene or a schedule that we cannot see."""
+STUCK = 2 * 3600
+"""Of a sensor that stays on for longer than this, only the first moment counts."""
 SETTLING = 10.0
 """A device that has just come back reports its real state within this many seconds."""
 
@@ -54,15 +56,17 @@ def _is_edge(data: EventStateChangedData) -> bool:
 
 
 class Signs:
-    """Calls back with the entity and the time of each sign."""
+    """Calls back with the entity, start and end of each sign: at once and, for a sensor, again when it turns off."""
 
-    def __init__(self, hass: HomeAssistant, on_sign: Callable[[er.RegistryEntry, float], None]) -> None:
+    def __init__(self, hass: HomeAssistant, on_sign: Callable[[er.RegistryEntry, float, float], None]) -> None:
         self._hass = hass
         self._on_sign = on_sign
         self._deaf_until: dict[str, float] = {}
         """By entity, on the monotonic clock."""
+        self._sensing: set[str] = set()
+        """The sensors that are on, since a sign."""
         self._commanded_at = -ECHO
-        self._turned_on: dict[str | None, tuple[er.RegistryEntry, float] | None] = {}
+        self._turned_on: dict[str | None, tuple[er.RegistryEntry, float, float] | None] = {}
         """By device: what has turned on in the last moments, and the sign that it is if nothing else does."""
         self._cancel: CALLBACK_TYPE | None = None
         self._listeners = [
@@ -80,6 +84,7 @@ class Signs:
     def async_forget(self, entity_id: str) -> None:
         """Drops what is held about an entity id that is no longer in use."""
         self._deaf_until.pop(entity_id, None)
+        self._sensing.discard(entity_id)
 
     def _deafen(self, entity_id: str, seconds: float) -> None:
         if er.async_get(self._hass).async_is_registered(entity_id):
@@ -97,6 +102,9 @@ class Signs:
     def _async_changed(self, event: Event[EventStateChangedData]) -> None:
         entity_id, old, new = event.data["entity_id"], event.data["old_state"], event.data["new_state"]
         assert new is not None
+        if entity_id in self._sensing:
+            self._sensing.remove(entity_id)
+            self._async_ended(old, new)
         if old is None or old.state == STATE_UNAVAILABLE:
             self._deafen(entity_id, SETTLING)
             return
@@ -113,13 +121,23 @@ class Signs:
         now = time.monotonic()
         if new.context.user_id or new.context.parent_id or now < self._deaf_until.get(entity_id, 0.0):
             return
-        sign = (entity, new.last_changed_timestamp) if self._senses_people(entity, new) else None
+        at = new.last_changed_timestamp
+        sign = (entity, at, at) if self._senses_people(entity, new) else None
         if new.domain in (Platform.SWITCH, Platform.LIGHT):
             if now - self._commanded_at >= ECHO:
                 self._turned_on[entity.device_id] = sign or self._turned_on.get(entity.device_id)
                 self._cancel = self._cancel or async_call_later(self._hass, TOGETHER, self._async_judge)
         elif sign:
             self._on_sign(*sign)
+            if new.domain == Platform.BINARY_SENSOR:
+                self._sensing.add(entity_id)
+
+    @callback
+    def _async_ended(self, old: State | None, new: State) -> None:
+        if old and new.state == STATE_OFF and (entity := er.async_get(self._hass).async_get(new.entity_id)):
+            start, end = old.last_changed_timestamp, new.last_changed_timestamp
+            if 0 < end - start <= STUCK:
+                self._on_sign(entity, start, end)
 
     @callback
     def _async_judge(self, _: object) -> None:

@@ -13,9 +13,8 @@ from homeassistant.setup import async_setup_component
 from hypothesis import given
 from hypothesis import strategies as st
 
-from custom_components.csi_rooms import learning
 from custom_components.csi_rooms.engine.records import Visit
-from custom_components.csi_rooms.learning import moments
+from custom_components.csi_rooms.learning import spans
 from tests.integration.assist.house import Button, Light, Motion, Satellite, Switch
 
 KEY = "csi_rooms.learning"
@@ -49,7 +48,7 @@ def visited(rooms):
 async def test_a_sensor_or_a_press_is_a_visit(rooms, add, kind):
     entity, now = await add(kind, wifi=False), round(time.time())
     await operate(rooms, entity)
-    assert rooms.home.visits() == [Visit(now - 1, now + 9, "hall")]
+    assert rooms.home.visits() == [Visit(now, now + 10, "hall")]
 
 
 @pytest.mark.parametrize(
@@ -159,9 +158,20 @@ async def test_our_own_areas_and_sensors_teach_nothing(hass, rooms, add):
 async def test_a_sensor_that_never_stops_firing(rooms, add):
     sensor = await add(Motion)
     await operate(rooms, sensor, then=3600)
-    for _ in range(20):
-        await operate(rooms, sensor)
+    for _ in range(40):
+        await operate(rooms, sensor, then=800)
     assert visited(rooms) == ["hall"]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "ending", "counted"), [(300, "off", 300), (9000, "off", 10), (300, "unavailable", 10)]
+)
+async def test_a_sensors_visit_lasts_while_it_is_on_unless_it_is_stuck(hass, rooms, add, seconds, ending, counted):
+    sensor = await add(Motion)
+    sensor.set(True)
+    await rooms.wait(seconds)
+    hass.states.async_set(sensor.entity_id, ending)
+    assert [visit.end - visit.start for visit in rooms.home.visits()] == [counted]
 
 
 @pytest.mark.parametrize("change", ["moved", "area deleted", "device deleted", "ignored", "a month"])
@@ -194,11 +204,11 @@ async def test_visits_outlast_renames_and_restarts_but_not_removal(hass, rooms, 
     assert KEY not in hass_storage
 
 
-async def test_a_busy_sensor_is_saved_hourly_and_bounded(rooms, add, hass_storage, monkeypatch):
-    monkeypatch.setattr(learning, "MOST_MOMENTS", 5)
+async def test_a_busy_sensor_is_saved_now_and_then_and_bounded(rooms, add, hass_storage, monkeypatch):
+    monkeypatch.setattr(spans, "MOST_SPANS", 5)
     sensor = await add(Motion)
     for round_ in range(8):
-        await operate(rooms, sensor)
+        await operate(rooms, sensor, then=3600)
         assert (KEY in hass_storage) == (round_ >= 5)
     assert len(visited(rooms)) == 5
 
@@ -274,9 +284,17 @@ class TestCommands:
         assert rooms.home.learning.suggestions == {}
 
 
-@given(st.lists(st.lists(st.integers(0, 50_000)).map(sorted), max_size=4))
-def test_visits_are_in_order_apart_and_bounded(sensors):
-    visits = moments.visits(sensors, "hall", 7)
-    assert len(visits) <= 7
-    assert all(earlier.end <= later.start for earlier, later in pairwise(visits))
-    assert {visit.start + moments.BEFORE for visit in visits} <= {moment for own in sensors for moment in own}
+@given(st.lists(st.tuples(st.integers(0, 5000), st.integers(0, 300))))
+def test_spans_stay_in_order_and_apart_whatever_the_clock_does(signs):
+    kept = []
+    for start, seconds in signs:
+        spans.add(kept, start, start + seconds)
+        assert kept[-1][0] <= start <= start + seconds <= kept[-1][1]
+    assert all(earlier[1] < later[0] for earlier, later in pairwise(kept))
+
+
+def test_chatter_that_fills_the_record_is_not_trusted():
+    kept = []
+    for start in range(0, 30 * 1000, 30):
+        spans.add(kept, start, start)
+    assert spans.trusted(kept) == []
