@@ -15,9 +15,6 @@ from .things import parse_mac
 if TYPE_CHECKING:
     from .home import Home
 
-SURE_MEMBER = 0.85
-"""How surely a device must belong to a group to take the name that a person gives it."""
-
 
 class Choices:
     """Each method that takes a device's id acts on all the registry devices of that physical device."""
@@ -96,32 +93,24 @@ class Choices:
         """A person names a group's room, and vouches for the `confirmed` devices. The others remain our guess."""
         home = self._home
         self.require_area(area_id)
-        if not home.devices.in_group(group):
+        if not (members := home.devices.in_group(group)):
             raise refusal("unknown_group")
+        unnamed = {device.id: device.placement.confidence for device in members if device.placement and device.nameable}
+        # The name must rest on a known device, or the next grouping would not know it.
+        vouched = confirmed or sorted(unnamed, key=unnamed.__getitem__)[-1:]
+        result = home.grouping.result
+        spreads = result and group in result.askable and (home.automatic or not confirmed)
 
         def plan() -> dict[str, Change]:
             changes: dict[str, Change] = {}
-            if home.grouping.result and group in home.grouping.result.askable and (home.automatic or not confirmed):
-                for device in home.devices.in_group(group):
-                    guess = device.placement
-                    unnamed = guess and guess.status is Status.UNNAMED and device.owner is not Owner.PERSON
-                    if guess and unnamed and guess.confidence >= SURE_MEMBER and self._may_go(device, area_id):
-                        changes.update(self._ours(device, Change(area_id, Reason.PLACED, round(guess.confidence, 3))))
+            for device in home.devices.in_group(group) if spreads else ():
+                if device.id in unnamed and device.nameable and self._may_go(device, area_id):
+                    changes.update(self._ours(device, Change(area_id, Reason.PLACED, round(unnamed[device.id], 3))))
             for device_id in vouched:
                 changes |= self._chosen(home.devices.require(device_id), area_id)
             return changes
 
-        # The name must rest on a known device, or the next grouping would not know it.
-        vouched = confirmed or self._surest(group)
         await home.areas.async_write(plan, context)
-
-    def _surest(self, group: int) -> list[str]:
-        free = [
-            (device.placement.confidence, device.id)
-            for device in self._home.devices.in_group(group)
-            if device.placement and device.owner in (Owner.NOBODY, Owner.US) and not device.portable
-        ]
-        return [max(free)[1]] if free else []
 
     async def async_undo(self, device_ids: Collection[str] | None = None, context: Context | None = None) -> list[str]:
         """Takes back our areas from these devices, or from all, for good. Returns the registry ids that had one."""

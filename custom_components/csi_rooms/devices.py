@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 ENOUGH_RATE = 0.03
 """Frames a second, below which a link tells next to nothing."""
+SURE_MEMBER = 0.85
 _THING_FIELDS = tuple(field.name for field in fields(Thing))
 
 
@@ -66,6 +67,13 @@ class Device(Thing):
     ping: Ping
     placement: Placement | None
     suggested_area: str | None
+
+    @property
+    def nameable(self) -> bool:
+        """Whether it is surely in a group that has no name, and free to take the one that a person gives."""
+        placement = self.placement
+        sure = placement is not None and placement.status is Status.UNNAMED and placement.confidence >= SURE_MEMBER
+        return sure and self.owner in (Owner.NOBODY, Owner.US) and not self.portable
 
 
 class Devices:

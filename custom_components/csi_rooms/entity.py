@@ -13,6 +13,9 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from .const import DOMAIN
 from .home import CsiRoomsConfigEntry, Home
 
+ADDED_AT_ONCE = 50
+"""Entities. Adding hundreds in one go would hold up the event loop."""
+
 
 def home_device(entry: CsiRoomsConfigEntry) -> DeviceInfo:
     """The one device that all our entities belong to."""
@@ -98,8 +101,10 @@ def async_add_per_subject(
                 registry.async_remove(entry.entity_id)
                 added.discard(subject)
         if new := sorted(filter(exists, wanted - added)):
-            added.update(new)
-            async_add_entities(map(make, new))
+            added.update(new[:ADDED_AT_ONCE])
+            async_add_entities(map(make, new[:ADDED_AT_ONCE]))
+            if len(new) > ADDED_AT_ONCE:
+                home.async_changed()
 
     update()
     home.entry.async_on_unload(home.async_add_listener(update))

@@ -8,6 +8,7 @@ import asyncio
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -143,6 +144,8 @@ class History:
         await self._hass.async_add_executor_job(self._open)
 
     def _open(self) -> None:
+        with suppress(OSError):  # The first write reports that.
+            self._folder.mkdir(parents=True, exist_ok=True)
         found = segments.scan(self._folder)
         self._next = found[-1].number + 1 if found else 0
         self._stored = [segment for segment in found if segment.version <= segments.VERSION]
@@ -159,7 +162,8 @@ class History:
     def _set_aside(self, segment: Segment) -> None:
         LOGGER.warning("The history file %s is damaged, and is set aside", segment.name)
         path = self._folder / segment.name
-        path.replace(path.with_suffix(".damaged"))
+        with suppress(OSError):  # Another reader was first, or the disk is read-only.
+            path.replace(path.with_suffix(".damaged"))
 
     def _found_damaged(self, segment: Segment) -> None:
         self._set_aside(segment)
@@ -241,7 +245,8 @@ class History:
                 self.write_error = None
             if self.write_error != before:
                 self._on_change()
-            self._stored = await self._async_prune()
+            with suppress(OSError):  # A disk that refuses this refuses the next write too.
+                self._stored = await self._async_prune()
 
     async def _async_write(self, key: str, waiting: _Waiting) -> None:
         # An updated collector may send other columns, which need a segment of their own.

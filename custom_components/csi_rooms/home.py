@@ -16,6 +16,7 @@ from homeassistant.helpers.debounce import Debouncer
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.helpers.start import async_at_started
+from homeassistant.util import dt as dt_util
 
 from . import client
 from .areas import Areas
@@ -78,6 +79,7 @@ class Home:
         self._announcement: asyncio.Handle | None = None
         self._watched: list[client.Device] | None = None
         self._unloaded = False
+        self._opened_at = dt_util.utcnow().timestamp()
         self._registries_settled = Debouncer(
             hass, LOGGER, cooldown=REGISTRY_SETTLE, immediate=False, function=self._async_registries_settled
         )
@@ -91,12 +93,13 @@ class Home:
         self.movement = Movement(self)
         self.collectors = {key: Collector(self, subentry) for key, subentry in entry.subentries.items()}
         collector_ids = [str(subentry.unique_id) for subentry in entry.subentries.values()]
-        self.history = History(hass, collector_ids, self.walk.visits, self.async_changed)
+        self.history = History(hass, collector_ids, self._walked, self.async_changed)
 
     @classmethod
     async def async_open(cls, hass: HomeAssistant, entry: CsiRoomsConfigEntry) -> Home:
         """Loads what is stored. It needs no collector, so that one that is down holds nothing up."""
         saved = Saved(hass)
+        # The history's folder is made just after the state is first saved.
         await saved.async_open(expected=await hass.async_add_executor_job(folder_of(hass).exists))
         home = cls(hass, entry, saved)
         await home.history.async_open()
@@ -153,6 +156,10 @@ class Home:
     def visits(self) -> list[Visit]:
         """When someone is known to have moved in which area."""
         return [visit for visit in (*self.walk.visits(), *self.learning.visits()) if self.areas.exists(visit.room)]
+
+    def _walked(self) -> list[Visit]:
+        """The spans that the history must keep. While the record of the walks is unreadable, any may hold one."""
+        return self.walk.visits() if self.saved.trusted else [Visit(0, self._opened_at, "")]
 
     async def async_grouped(self, result: Result) -> None:
         """Hands a new result to the parts that build on it."""
@@ -232,12 +239,18 @@ class Home:
             self.hass.loop.call_soon(self.areas.async_notice, event.data["device_id"])
             changed(event)
 
+        @callback
+        def entity_changed(event: Event[er.EventEntityRegistryUpdatedData]) -> None:
+            entity = er.async_get(self.hass).async_get(event.data["entity_id"])
+            if entity is None or entity.platform != DOMAIN:
+                changed(event)
+
         self.areas.async_recover()
         self.devices.async_forget_removed()
         self.walk.async_forget_removed()
         listen, unload = self.hass.bus.async_listen, self.entry.async_on_unload
         unload(listen(dr.EVENT_DEVICE_REGISTRY_UPDATED, device_changed))
-        unload(listen(er.EVENT_ENTITY_REGISTRY_UPDATED, changed))
+        unload(listen(er.EVENT_ENTITY_REGISTRY_UPDATED, entity_changed))
         unload(listen(ar.EVENT_AREA_REGISTRY_UPDATED, changed))
 
     @callback

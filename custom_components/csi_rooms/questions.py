@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from homeassistant.core import HomeAssistant
 from homeassistant.helpers import area_registry as ar
 
-from .areas import Owner
 from .devices import Device
 from .engine.results import Status
 from .home import Home
@@ -15,14 +14,7 @@ from .home import Home
 
 def unnamed_members(home: Home, group: int) -> list[Device]:
     """The devices that an answer to "which room are these in?" would place."""
-    return [
-        device
-        for device in home.devices.in_group(group)
-        if device.placement
-        and device.placement.status is Status.UNNAMED
-        and device.owner in (Owner.NOBODY, Owner.US)
-        and not device.portable
-    ]
+    return [device for device in home.devices.in_group(group) if device.nameable]
 
 
 def unnamed_groups(home: Home) -> dict[int, list[Device]]:

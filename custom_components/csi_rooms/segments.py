@@ -46,7 +46,8 @@ class Segment(NamedTuple):
 
 def covered(windows: Windows) -> int:
     """Seconds in which there is any window."""
-    return len(np.unique(windows.rows["start"] // SLOT)) * SLOT
+    slots = windows.rows["start"] // SLOT
+    return len({*slots[:1].tolist(), *slots[1:][slots[1:] != slots[:-1]].tolist()}) * SLOT
 
 
 def join(parts: Sequence[Windows]) -> Windows:

@@ -78,6 +78,14 @@ async def test_a_silent_collectors_history_waits_for_it_and_a_removed_ones_ages(
     assert days(history)[0] == first_day
 
 
+async def test_while_the_record_of_walks_is_unreadable_the_old_history_is_kept(rig, hass_storage):
+    hass_storage["csi_rooms.home"] = {"version": 99, "key": "csi_rooms.home", "data": {}}
+    await rig.start()
+    for day in range(9):
+        await rig.home.history.async_add("one", page(day * DAY, DAY))
+    assert rig.home.history.seconds == 9 * DAY
+
+
 async def test_the_size_is_capped(rig):
     history = await opened(rig.hass)
     await history.async_add("one", page(T0, DAY))

@@ -1,6 +1,5 @@
 """The questions in Repairs, and the collectors' problems."""
 
-import asyncio
 import html
 import re
 
@@ -128,7 +127,6 @@ async def test_after_losing_its_state_it_assigns_nothing_until_a_person_has_chec
     await rig.start()
     await engine.answers({"lamp": "Kitchen"})
     await rig.unload()
-    await asyncio.to_thread(folder_of(rig.hass).mkdir, parents=True, exist_ok=True)
     del hass_storage["csi_rooms.home"]
     await rig.load()
     await rig.restart()
@@ -141,7 +139,6 @@ async def test_after_losing_its_state_it_assigns_nothing_until_a_person_has_chec
 
 async def test_damaged_files_are_deleted_only_on_request(rig):
     await rig.start()
-    folder_of(rig.hass).mkdir(parents=True, exist_ok=True)
     (damaged := folder_of(rig.hass) / "old.damaged").touch()
     await rig.restart()
     assert damaged.exists()
