@@ -22,12 +22,12 @@ def capture(home: Home, start: float, end: float, receiver: int = 0) -> Iterator
     subcarriers = encode.VHT_SUBCARRIERS[20] if home.radio == "bfi" else encode.ESP32_SUBCARRIERS
     for at in np.arange(start, end, PIECE).tolist():
         signals = home.signals(receiver, at, min(at + PIECE, end), subcarriers)
-        yield encode.interleave(_records(home, signal) for signal in signals)
+        yield encode.interleave(_records(signal) for signal in signals)
 
 
-def _records(home: Home, signal: Signal) -> encode.Records:
-    if home.radio == "bfi":
+def _records(signal: Signal) -> encode.Records:
+    if signal.radio == "bfi":
         return encode.vht_reports(signal.times, signal.mac, ACCESS_POINT, signal.levels, signal.channel)
-    if home.radio == "esp32":
+    if signal.radio == "esp32":
         return encode.esp32_lines(signal.times, signal.mac, signal.levels, signal.channel)
     return encode.data_frames(signal.times, signal.mac, ACCESS_POINT, signal.levels)

@@ -27,6 +27,8 @@ class Device:
     """Frames a second."""
     antennas: int = 3
     """How many of the access point's antennas its beamforming reports cover."""
+    reports: bool = True
+    """Whether it sends beamforming reports. If not, a sniffer gets only its signal level."""
     best_snr: float = 30.0
     """In dB: its transmitter's own limit."""
     power: float = 0.0
@@ -42,6 +44,7 @@ class Signal:
     """What one receiver hears of one device."""
 
     mac: str
+    radio: Radio
     times: NDArray[np.float64]
     channel: Channel
     """(frames, subcarriers, antennas), with noise, scaled to a mean power near 1."""
@@ -101,7 +104,8 @@ class Home:
                 heard &= (times < began) | (ended <= times)
             if not len(times := times[heard]):
                 continue
-            antennas = device.antennas if self.radio == "bfi" else 1
+            radio: Radio = "rssi" if self.radio == "bfi" and not device.reports else self.radio
+            antennas = device.antennas if radio == "bfi" else 1
             if antennas not in listeners:
                 listeners[antennas] = Receiver(self.building, self.receivers[receiver], antennas, subcarriers, carrier)
             channel = self._channel(device, listeners[antennas], times, [*seed, 1])
@@ -115,7 +119,7 @@ class Home:
             channel += hiss * (noise * rng.lognormal(0, self.interference, len(noise))).astype(np.float32)[:, None]
             levels = np.round(levels + rng.normal(0, self.level_noise, len(levels))).astype(np.float32)
             if len(levels):
-                yield Signal(device.mac, times[heard], channel.reshape(len(levels), -1, antennas), levels)
+                yield Signal(device.mac, radio, times[heard], channel.reshape(len(levels), -1, antennas), levels)
 
     def _channel(self, device: Device, listener: Receiver, times: NDArray[np.float64], seed: list[int]) -> Channel:
         if device.carrier is not None:

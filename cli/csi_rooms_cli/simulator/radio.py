@@ -68,7 +68,7 @@ def random_physics(rng: np.random.Generator) -> Physics:
         wall_loss=rng.uniform(3.5, 14),
         exponent=rng.uniform(1.7, 2.7),
         height=rng.uniform(0.3, 1.1),
-        diffuse=between(0.002, 0.15),
+        diffuse=between(0.0007, 0.15),
         furniture=between(0.2, 0.9),
         detour=between(0.5, 12),
         echo=between(0.2, 1.0),
@@ -164,9 +164,12 @@ class Receiver:
             points, sways = body.at(times)
             here = np.flatnonzero(sways >= 0)
             cell, sways = building.plan.cell_of(points[here]), sways[here]
-            limbs = np.minimum(sways, 1) * 0.35 * rng.standard_normal(len(here))
-            turn = np.exp(limbs + 1j * sways * rng.standard_normal(len(here))).astype(np.complex64)
-            channel[here] += np.float32(body.size) * (shadows[cell] + body_echoes[cell] * turn[:, None])
+            swell, phase = rng.standard_normal((2, len(here)), np.float32) * np.float32([np.minimum(sways, 1), sways])
+            change = body_echoes[cell]
+            change *= (np.exp(swell / 3) * (np.cos(phase) + 1j * np.sin(phase)))[:, None]
+            change += shadows[cell]
+            change *= np.float32(body.size)
+            channel[here if len(here) < len(times) else slice(None)] += change
         return channel
 
     def carried(self, carrier: Track, times: NDArray[np.float64], seed: list[int]) -> Channel:

@@ -1,6 +1,7 @@
 """A simulated home's windows, measured by the collector's own meter but without the detour through bytes."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from csi_collector import frames
 from csi_collector.windows import BANDS, WINDOW, Meter
@@ -18,22 +19,33 @@ def record(home: Home, start: float, end: float, seconds: int = 10) -> Windows:
     links, parts = list[Link](), [np.empty(0, WINDOW)]
     for receiver in range(len(home.receivers)):
         for signal in home.signals(receiver, start, end, subcarriers, pooled):
-            rows = Meter().measure(_frames(home, signal, pooled), seconds)
-            rows["link"] = len(links)
-            links.append(Link(f"receiver {receiver}", signal.mac, home.radio, ""))
-            parts.append(rows)
+            for batch in _frames(signal, pooled):
+                parts.append(Meter().measure(batch, seconds))
+                parts[-1]["link"] = len(links)
+                links.append(Link(f"receiver {receiver}", *batch.link))
     return Windows(tuple(links), np.concatenate(parts))
 
 
-def _frames(home: Home, signal: Signal, pooled: int) -> frames.Frames:
+def _frames(signal: Signal, pooled: int) -> list[frames.Frames]:
     """What a decoder would make of the signal."""
-    amplitude = np.abs(signal.channel)
-    if home.radio == "rssi":
-        values = signal.levels[:, None, None]
-    elif home.radio == "esp32":
-        values = amplitude / amplitude.mean(1, keepdims=True)
+    amplitude, values = np.abs(signal.channel), dict[frames.Kind, NDArray[np.float32]]()
+    if signal.radio == "esp32":
+        values[signal.radio] = amplitude / amplitude.mean(1, keepdims=True)
     else:
-        values = np.arctan2(amplitude[..., 1:], np.sqrt(np.cumsum(amplitude[..., :-1] ** 2, axis=-1)))
-        rounding = np.random.default_rng(len(values)).random(values.shape, np.float32) - 0.5
-        values += rounding * np.float32(PSI_STEP / np.sqrt(pooled))
-    return frames.Frames(frames.Link(signal.mac, home.radio, ""), signal.times, values, signal.levels)
+        values["rssi"] = signal.levels[:, None, None]
+    if signal.radio == "bfi":
+        rounding = np.random.default_rng(len(amplitude)).random(amplitude[..., 1:].shape, np.float32) - 0.5
+        values["bfi"] = psi(amplitude) + rounding * np.float32(PSI_STEP / np.sqrt(pooled))
+    return [
+        frames.Frames(frames.Link(signal.mac, kind, ""), signal.times, own, signal.levels)
+        for kind, own in values.items()
+    ]
+
+
+def psi(amplitude: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The angles that a one-antenna client reports for these (..., antennas) amplitudes, before rounding."""
+    angles, power = np.empty_like(amplitude[..., 1:]), amplitude[..., 0] ** 2
+    for antenna in range(1, amplitude.shape[-1]):
+        angles[..., antenna - 1] = np.arctan(amplitude[..., antenna] / np.sqrt(power))
+        power = power + amplitude[..., antenna] ** 2
+    return angles

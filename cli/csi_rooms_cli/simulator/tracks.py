@@ -78,6 +78,11 @@ class Habits:
     """The share of a stay that is spent afoot."""
     pause: float
     fidget: float
+    """The usual sway of someone seated."""
+    fitful: float
+    """How much that changes from minute to minute, in nepers."""
+    seats: int
+    """At most, in a room."""
     out: float
     """The chance of leaving the home after a stay."""
 
@@ -86,15 +91,17 @@ def random_habits(plan: Plan, rng: np.random.Generator) -> Habits:
     rooms = len(plan.boxes)
     liking = rng.dirichlet(np.full(rooms, rng.uniform(1, 6))) + 0.02
     stay = np.exp(rng.uniform(np.log(90), np.log(900)) + rng.normal(0, rng.uniform(0.2, 0.9), rooms))
-    restless, pause = np.exp(rng.uniform(np.log(0.06), 0)), rng.choice([0, 3, 10, 25])
-    return Habits(liking / liking.sum(), stay, restless, pause, np.exp(rng.uniform(-4, -0.7)), rng.uniform(0, 0.08))
+    restless, pause = np.exp(rng.uniform(np.log(0.05), -0.2)), rng.choice([0, 0, 3, 10, 25])
+    fidget, fitful, seats = np.exp(rng.uniform(-3.2, 0.2)), rng.choice([0, 0.4, 1]), int(rng.choice([3, 6, 60]))
+    return Habits(liking / liking.sum(), stay, restless, pause, fidget, fitful, seats, rng.uniform(0, 0.08))
 
 
 def resident(plan: Plan, habits: Habits, start: float, end: float, rng: np.random.Generator, size: float = 1) -> Track:
     """Ordinary life: rooms, seats and errands, with eight hours' sleep from the sixteenth hour of each day."""
     rooms = len(plan.boxes)
-    seats = [plan.spots(room, int(rng.integers(1, 6)), rng) for room in range(rooms)]
+    seats = [plan.spots(room, int(rng.integers(habits.seats)) + 1, rng) for room in range(rooms)]
     walker, bedroom = Walker(plan, int(rng.integers(rooms)), start, rng, rng.uniform(0.5, 1.2)), min(2, rooms - 1)
+    bout = rng.uniform(3, 35)
     while walker.now < end:
         if (hour := (walker.now - start) % DAY) > DAY * 2 / 3:
             walker.enter(bedroom)
@@ -103,11 +110,13 @@ def resident(plan: Plan, habits: Habits, start: float, end: float, rng: np.rando
         walker.enter(int(rng.choice(rooms, p=habits.liking)))
         leave = walker.now + min(habits.stay[walker.room] * rng.lognormal(0, 0.8), 7200)
         while walker.now < leave:
-            afoot = rng.exponential(25) + 3
+            afoot = rng.exponential(bout) + 1
             walker.wander(afoot, habits.pause)
             walker.walk(rng.choice(seats[walker.room], 1))
-            seated = rng.exponential(afoot * (1 / habits.restless - 1))
-            walker.stay(max(0, min(seated, leave - walker.now)), habits.fidget * rng.lognormal(0, 0.7))
+            rise = min(walker.now + rng.exponential((afoot + 5) * (1 / habits.restless - 1)), leave)
+            sway = habits.fidget * rng.lognormal(0, 0.5)
+            while walker.now < rise:
+                walker.stay(rng.exponential(25), sway * rng.lognormal(0, habits.fitful))
         if rng.random() < habits.out:
             walker.stay(rng.uniform(600, 9000), np.nan)
     return walker.track(size)

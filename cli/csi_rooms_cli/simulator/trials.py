@@ -46,8 +46,9 @@ def any_home(seed: int) -> Home:
     radio, receivers = RADIOS[rng.choice(3, p=[0.37, 0.36, 0.27])], int(rng.choice([1, 2, 3], p=[0.74, 0.2, 0.06]))
     home = random_home(seed, counts.tolist(), radio, receivers)
     antennas = rng.choice([2, 3, 4], len(home.devices) if rng.random() < 0.4 else 1, p=[0.4, 0.4, 0.2])
+    reporting = rng.choice([1, 1, 1, 0.5])
     for device, count in zip(home.devices, np.resize(antennas, len(home.devices)), strict=True):
-        device.antennas = int(count)
+        device.antennas, device.reports = int(count), rng.random() < reporting
     return home
 
 
@@ -82,12 +83,18 @@ def add_nuisances(home: Home, people: list[tracks.Track], start: float, end: flo
         add_device(moves=list(zip((start + moments * (end - start)).tolist(), spots, strict=True)))
 
 
-def trial(home: Home, hours: float, residents: int, walk: bool = False, messy: bool = False) -> Trial:
-    """A guided walk, if asked for, and then this many hours of life with a motion sensor in every room."""
+def trial(
+    home: Home, hours: float, residents: int, walk: bool = False, messy: bool = False, skipping: float = 0
+) -> Trial:
+    """A guided walk, if asked for, and then this many hours of life with a motion sensor in every room.
+
+    `skipping` is the chance that the walk leaves rooms out.
+    """
     rng, plan = np.random.default_rng([home.seed, 3]), home.plan
     people, windows, visits, begins = [], [], [], float(START)
     if walk:
-        order, still = rng.permutation(len(plan.boxes)).tolist(), rng.choice([15, 60, 60])
+        order, still = rng.permutation(len(plan.boxes)).tolist(), rng.choice([5, 20, 60, 60])
+        order = order[: int(rng.integers(1, len(order))) if rng.random() < skipping else None]
         walker, spans = tracks.guided_walk(plan, order, START + still, rng.uniform(25, 75), rng, rng.choice([0, 0, 2]))
         late = rng.choice([0, 0, 1, 3]) * rng.standard_normal((len(spans), 2))
         visits += [
@@ -117,7 +124,7 @@ def trial(home: Home, hours: float, residents: int, walk: bool = False, messy: b
 def any_trial(seed: int) -> Trial:
     """A walk, some hours of life, both, or an empty home."""
     rng = np.random.default_rng([seed, 4])
-    sort = rng.choice(["walk", "life", "both", "empty"], p=[0.45, 0.42, 0.08, 0.05])
-    hours = {"walk": 0, "empty": 2}.get(sort, rng.choice([0.25, 1, 3, 5, 8, 8, 12]))
+    sort = rng.choice(["walk", "life", "both", "empty"], p=[0.5, 0.41, 0.06, 0.03])
+    hours = {"walk": 0, "empty": 2}.get(sort, rng.choice([0.25, 1, 3, 5, 6, 8, 8]))
     residents = 0 if sort == "empty" else int(rng.choice([1, 1, 2, 2, 3, 4, 5]))
-    return trial(any_home(seed), hours, residents, sort in ("walk", "both"), rng.random() < 0.6)
+    return trial(any_home(seed), hours, residents, sort in ("walk", "both"), rng.random() < 0.6, skipping=0.25)

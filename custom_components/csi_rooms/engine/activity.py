@@ -5,22 +5,25 @@ response, and each unit below that is about 4 dB less.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.ndimage import grey_opening, uniform_filter1d
 
-from .grid import Floats, Grid, Series
+from .grid import SLOT, Floats, Grid, Series
 from .records import Link
 
 FEWEST_WINDOWS, FEWEST_FRAMES = 8, 24
 """A link with less than this is too quiet to measure."""
+FEWEST_COLUMNS = 30
+"""With less movement than this, the liveliest windows still give a guess at the groups."""
 HUM = 1800
-"""Seconds. What disturbs a link for this long without a break is a fan or interference, and joins its floor."""
+"""Seconds. What disturbs a link for this long without a break is a fan or interference, and not movement."""
 MOVING = 4.0
 """Standard deviations above the floor at which a window shows movement."""
-ROUNDING = {"rssi": 1 / 12}
+ROUNDING = 1 / 12
 """The variance that rounding to whole dB adds, though a steady link may never show it."""
 
 
@@ -28,6 +31,8 @@ class Scale(NamedTuple):
     """A link's idle and busy variance."""
 
     floor: float
+    hum: float
+    """The floor as it was last, with whatever hums."""
     spread: float
     """The idle variance's standard deviation, as a share of the floor, in a window of one frame."""
     noise: float
@@ -36,11 +41,9 @@ class Scale(NamedTuple):
     weight: float
     """Its say among the links of its device."""
 
-    def measure(self, variance: Floats, count: Floats, floor: Floats | float) -> tuple[Floats, Floats]:
-        """Activity, and standard deviations above the floor."""
-        deviation = floor * self.spread / np.sqrt(np.maximum(count, 1))
-        excess = np.maximum(variance - floor - deviation, 0)
-        return np.log((excess + self.noise) / self.peak), (variance - floor) / deviation
+    def activity(self, variance: Floats, count: Floats, floor: float) -> Floats:
+        excess = variance - floor * (1 + self.spread / np.sqrt(count))
+        return np.asarray(np.log((np.maximum(excess, 0) + self.noise) / self.peak))
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,37 +60,49 @@ class Activity:
     traits: Floats
     """(devices, 5): depth from peak to noise, log of the peak, level in tens of dB, log frames a window, is `rssi`."""
     scales: dict[Link, Scale]
-    """Each with its latest floor."""
+
+    @property
+    def depth(self) -> Floats:
+        """How far below 0 each device's activity is in a still home."""
+        return self.traits[:, 0]
+
+    @property
+    def echo(self) -> Floats:
+        """What to add to each device's activity to compare the power of the bodies' echoes themselves."""
+        power = self.traits[:, 1] + self.traits[:, 2] * np.log(10)
+        heard = np.isfinite(power)
+        return np.nan_to_num(power - (np.median(power[heard]) if heard.any() else 0)).clip(-10, 10).astype(np.float32)
 
     def of(self, rows: Sequence[int]) -> Activity:
         """Some of the devices."""
         keep, devices = list(rows), [self.devices[row] for row in rows]
-        return Activity(
-            devices, self.starts, self.seconds, self.values[keep], self.moving[keep], self.traits[keep], self.scales
+        return replace(
+            self, devices=devices, values=self.values[keep], moving=self.moving[keep], traits=self.traits[keep]
         )
+
+    def during(self, columns: NDArray[np.bool_]) -> Activity:
+        """Some of the columns."""
+        values = self.values.compress(columns, axis=1)
+        return replace(self, starts=self.starts[columns], seconds=self.seconds[columns], values=values)
 
 
 def fit_scale(link: Link, variance: Floats, count: Floats, seconds: float) -> tuple[Scale, Floats]:
-    """A link's scale from its windows (with no gaps), and its floor in each of them."""
-    variance = variance.astype(np.float64) + 1e-9
+    """A link's scale from its windows (with no gaps), and for each of them the floor with any hum in it."""
+    variance, coarse = variance.astype(np.float64), link.kind == "rssi"
     smooth = uniform_filter1d(variance * count, 5) / uniform_filter1d(count.astype(np.float64), 5)
-    least = ROUNDING.get(link.kind, 1e-8)
-    idle = smooth <= max(np.percentile(smooth, 8), least) * (1.5 + 1.5 * (link.kind == "rssi"))
-    idle_floor = max(float(np.mean(smooth[idle])), least)
-    spread = max(
-        float(np.std(variance[idle] * np.sqrt(count[idle]) - idle_floor * np.sqrt(count[idle]))) / idle_floor, 0.5
-    )
-    spread = max(spread, 1.6 * (link.kind == "rssi"))
-    floor = np.full(len(variance), idle_floor)
+    least = ROUNDING if coarse else 1e-7
+    idle = smooth <= max(np.percentile(smooth, 4), least) * (2.8 if coarse else 1.3)
+    floor = max(float(np.mean(smooth[idle])), least)
+    spread = max(float(np.std((variance[idle] / floor - 1) * np.sqrt(count[idle]))), 1.6 if coarse else 0.5)
+    deviation = spread / np.sqrt(float(np.median(count)))
+    hum = np.full(len(variance), floor)
     if len(variance) > (span := int(HUM / seconds)):
-        floor = np.maximum(floor, grey_opening(smooth, span) * (1 + spread / np.sqrt(np.median(count))))
+        hum = np.maximum(hum, grey_opening(smooth, span) * (1 + deviation))
 
-    noise = idle_floor * spread / np.sqrt(np.median(count))
-    excess = variance - floor
-    stirred = excess[excess > MOVING * floor * spread / np.sqrt(count)]
-    peak = max(float(np.percentile(stirred, 90)) if len(stirred) else 0, 2 * MOVING * noise)
-    weight = np.log(peak / noise) ** 3 * (0.25 if link.kind == "rssi" else 1)
-    return Scale(float(floor[-1]), spread, float(noise), peak, float(weight)), floor
+    stirred = variance[variance > hum * (1 + MOVING * spread / np.sqrt(count))] - floor
+    peak = max(float(np.percentile(stirred, 90)) if len(stirred) else 0, 2 * MOVING * floor * deviation)
+    weight = np.log(peak / floor / deviation) ** 3 * (0.25 if coarse else 1)
+    return Scale(floor, float(hum[-1]), spread, floor * deviation, peak, float(weight)), hum
 
 
 def blend(parts: Sequence[Floats], weights: Sequence[float]) -> Floats:
@@ -97,7 +112,7 @@ def blend(parts: Sequence[Floats], weights: Sequence[float]) -> Floats:
     return np.asarray(np.nansum(stacked * shares, 0) / np.where(total > 0, total, np.nan))
 
 
-def measure(grid: Grid, since: Mapping[str, float], most: int = 16000) -> Activity:
+def measure(grid: Grid, since: Mapping[str, float], most: int = 12000) -> Activity:
     """Each device's activity since its own moment, in a guided walk's columns and the latest `most` others."""
     devices, rows, seen, traits, scales = [], [], [], [], {}
     for device, links in grid.devices.items():
@@ -114,7 +129,9 @@ def measure(grid: Grid, since: Mapping[str, float], most: int = 16000) -> Activi
 
     witnesses = np.sum(seen, axis=0, dtype=np.int32) if seen else np.zeros(len(grid.starts))
     stirring = witnesses >= min(2, max(1, len(devices) - 2))
-    walked = grid.seconds < grid.seconds.max(initial=0)
+    if rows and stirring.sum() < FEWEST_COLUMNS:
+        stirring[np.argsort(-np.nan_to_num(np.fmax.reduce(rows), nan=-50), stable=True)[:FEWEST_COLUMNS]] = True
+    walked = grid.seconds < SLOT
     columns = np.flatnonzero(stirring & (walked | (np.cumsum(stirring[::-1])[::-1] <= most)))
     values = np.array([row[columns] for row in rows], np.float32).reshape(len(rows), len(columns))
     moving = np.array([row[columns].sum() for row in seen], np.float32)
@@ -129,9 +146,10 @@ def _measure_link(
     variance, count = series.variance[heard], series.count[heard]
     if len(heard) < FEWEST_WINDOWS or count.sum() < FEWEST_FRAMES:
         return None
-    scale, floor = fit_scale(link, variance, count, float(np.median(grid.seconds[heard])))
+    scale, hum = fit_scale(link, variance, count, float(np.median(grid.seconds[heard])))
     activity, deviations = np.full((2, len(grid.starts)), np.nan, np.float32)
-    activity[heard], deviations[heard] = scale.measure(variance, count, floor)
+    activity[heard] = scale.activity(variance, count, scale.floor)
+    deviations[heard] = (variance / hum - 1) * np.sqrt(count) / scale.spread
     levels = series.signature[:, 0][np.isfinite(series.signature[:, 0])]
     level = np.median(levels) / 10 if len(levels) else np.nan
     relative_peak = scale.peak / (75 if link.kind == "rssi" else 1)  # from dB squared to a share of the amplitude

@@ -9,16 +9,14 @@ from .activity import Activity, measure
 from .grid import Floats, Grid
 from .groups import belonging, cluster, number
 from .inference import Clues, gather, pair_logits, room_chances
-from .likeness import Scene, set_scene
 from .movement import Movement
 from .network import fitted, probability
 from .records import Visit, Windows
 from .results import Memory, Placement, Result, Status
+from .scene import Scenes, set_scene, set_scenes
 from .stability import find_moves, mobility_features
 from .verdict import HOLD, check, judge
 
-FEWEST_COLUMNS = 6
-"""Windows with movement below which devices are not compared at all."""
 FEWEST_RESPONSES = 12
 """Windows in which a device must itself have seen movement to get a room, or to vouch for one."""
 ENOUGH_COLUMNS = 180
@@ -56,8 +54,8 @@ def place(
     activity, staying, placements = _screen(grid, moved_at)
     del grid
     result, groups = Result({}), [[device] for device in activity.devices]
-    if len(activity.starts) >= FEWEST_COLUMNS and len(activity.devices) > 1:
-        home = _Home(set_scene(activity), staying, known, left, visits)
+    if scenes := set_scenes(activity):
+        home = _Home(scenes, staying, known, left, visits)
         result, groups = home.answer(old_rooms, old_groups, rooms)
     placements |= dict.fromkeys(activity.devices, Placement(Status.TOO_LITTLE_MOVEMENT)) | result.placements
 
@@ -98,11 +96,17 @@ class _Home:
     """The probabilities for the devices that stay put, and the answers that follow from them."""
 
     def __init__(
-        self, scene: Scene, staying: Floats, known: Mapping[str, str], left: Mapping[str, str], visits: Sequence[Visit]
+        self,
+        scenes: Scenes,
+        staying: Floats,
+        known: Mapping[str, str],
+        left: Mapping[str, str],
+        visits: Sequence[Visit],
     ) -> None:
+        scene = scenes.main
         self.scene, self.devices, self.known = scene, scene.activity.devices, known
         self.responsive = scene.activity.moving >= FEWEST_RESPONSES
-        self.pairs = pair_logits(scene)
+        self.pairs = pair_logits(scenes)
         self.rooms = sorted(
             {known[device] for device in known.keys() & self.devices} | {visit.room for visit in visits}
         )
@@ -111,7 +115,7 @@ class _Home:
         self.clues: Clues | None = None
         self.chances: Floats = np.zeros((len(self.devices), 0))
         if self.rooms:
-            self.clues = gather(scene, self.pairs, {d: known[d] for d in vouching & known.keys()}, visits, self.rooms)
+            self.clues = gather(scenes, self.pairs, {d: known[d] for d in vouching & known.keys()}, visits, self.rooms)
             self.chances = room_chances(self.clues) * (staying * self.responsive)[:, None]
         self.moved = left.keys()
 

@@ -5,18 +5,26 @@ from collections.abc import Sequence
 import numpy as np
 
 from .grid import Floats
-from .likeness import OWN_SHARES, Scene, own_moments
+from .likeness import OWN_SHARES
 from .network import probability
 from .records import Visit
+from .scene import Scene
 
 FEWEST_COLUMNS = 3
 """Visits to a room that hold less movement than this say nothing."""
-VISIT_FEATURES = 48
+RESPONSES, VISIT_FEATURES = 15, 68
 NOTHING = -9.0
 """Stands for the best of no others."""
 
 
-def visited(scene: Scene, visits: Sequence[Visit], rooms: Sequence[str]) -> Floats:
+def best_other(values: Floats, axis: int = 1) -> Floats:
+    """For each entry, the largest of the other entries along an axis."""
+    padded = np.insert(values, 0, NOTHING, axis)
+    second, first = np.split(np.sort(padded, axis).take([-2, -1], axis), 2, axis)
+    return np.where(values >= first, second, first)
+
+
+def _visited(scene: Scene, visits: Sequence[Visit], rooms: Sequence[str]) -> Floats:
     """(rooms, columns): 1 where the middle of the column lies in a visit to the room."""
     middles = scene.activity.starts + scene.activity.seconds / 2
     inside = np.zeros((len(rooms), len(middles)), np.float32)
@@ -27,62 +35,52 @@ def visited(scene: Scene, visits: Sequence[Visit], rooms: Sequence[str]) -> Floa
     return inside * (inside.sum(1, keepdims=True) >= FEWEST_COLUMNS)
 
 
-def best_other(values: Floats, axis: int = 1) -> Floats:
-    """For each entry, the largest of the other entries along an axis."""
-    padded = np.insert(values, 0, NOTHING, axis)
-    second, first = np.split(np.sort(padded, axis).take([-2, -1], axis), 2, axis)
-    return np.where(values >= first, second, first)
+def _responses(scene: Scene, columns: Floats) -> Floats:
+    """(devices, RESPONSES) in these columns."""
+    level, standout = scene.level[:, columns > 0], scene.standout[:, columns > 0]
+    echo = level + scene.activity.echo[:, None]
+    behind_loudest = echo - np.log(np.exp(2 * echo).mean(0) * min(len(echo), 30)) / 2
+    quantiles = np.round(np.array([0.15, 0.5, 0.8, 0.97]) * (level.shape[1] - 1)).astype(int)
+    parts = [np.sort(values)[:, quantiles] for values in (level, standout, behind_loudest)]
+    sudden = np.abs(np.diff(standout)).mean(1)
+    return np.column_stack(
+        [*parts, (scene.share**2 @ columns) / columns.sum() * min(len(echo), 30), standout.std(1), sudden]
+    )
 
 
-def visit_features(scene: Scene, inside: Floats, span: Floats) -> Floats:
-    """(devices, rooms, features), all 0 where a device was not heard in a room's visits.
-
-    `inside` is from `visited`; `span` is 1 in the columns in which such visits could have been noticed.
-    """
-    (devices, _), rooms = scene.level.shape, len(inside)
-    if not inside.any():
-        return np.zeros((devices, rooms, VISIT_FEATURES), np.float32)
-    witnessed = scene.heard @ inside.T
+def visit_features(scene: Scene | None, visits: Sequence[Visit], rooms: Sequence[str], devices: int) -> Floats:
+    """(devices, rooms, features), all 0 where a device was not heard in a room's visits. The last is 1 elsewhere."""
+    if scene is None or not (inside := _visited(scene, visits, rooms)).any():
+        return np.zeros((devices, len(rooms), VISIT_FEATURES), np.float32)
+    anywhere, witnessed = inside.sum(0), scene.heard @ inside.T
     present = witnessed >= FEWEST_COLUMNS
-    responses = np.zeros((devices, rooms, 10), np.float32)
+    responses = np.zeros((devices, len(rooms), RESPONSES), np.float32)
     for room in np.flatnonzero(inside.any(1)):
-        columns = np.flatnonzero(inside[room])
-        alone = columns[inside[:, columns].sum(0) == 1]
-        columns = alone if len(alone) >= max(20, len(columns) / 10) else columns
-        responses[:, room] = np.column_stack(
-            [
-                np.percentile(scene.level[:, columns], [20, 50, 80, 97], axis=1).T,
-                np.percentile(scene.standout[:, columns], [20, 50, 80, 97], axis=1).T,
-                (scene.share[:, columns] ** 2).mean(1) * min(devices, 30) / 10,
-                scene.nearness[:, columns].clip(-6).mean(1),
-            ]
+        alone = inside[room] * (anywhere == 1)
+        responses[:, room] = _responses(
+            scene, alone if alone.sum() >= max(20, inside[room].sum() / 10) else inside[room]
         )
     masked = np.where(present[..., None], responses, np.float32(NOTHING))
-    parts = [
-        responses,
-        np.clip(responses - best_other(masked), -4, 4),
-        np.clip(responses - best_other(masked, 0), -4, 4),
+    parts = [responses, *(np.clip(responses - best_other(masked, axis), -4, 4) for axis in (0, 1))]
+    everyone = responses.mean(0)[:, [1, 3]]  # all respond to the receiver's room
+    parts += [
+        np.broadcast_to(own, (*present.shape, 2)) for own in (everyone, everyone - masked.mean(0)[:, [1, 3]].max(0))
     ]
-    parts.append(np.broadcast_to(responses.mean(0), responses.shape)[..., [1, 3]])  # all respond in the receiver's room
 
+    # Which visits hold the device's own moments, in the time between the first visit and the last.
+    span = np.float32(np.logical_or.accumulate(anywhere) & np.logical_or.accumulate(anywhere[::-1])[::-1])
     counted = scene.heard * np.sqrt(scene.weights)
     usual = counted @ inside.T / np.maximum(counted @ span, 1e-9)[:, None]
     shares = []
     for share in (*OWN_SHARES, 0.3):
-        moments = own_moments(scene, share, span)
-        shares += [caught := moments @ inside.T, caught - best_other(caught).clip(0), (caught - usual) / (1.02 - usual)]
+        caught = scene.moments(share, span) @ inside.T
+        shares += [caught, caught - best_other(caught).clip(0), (caught - usual) / (1.02 - usual)]
+    above_quiet = [responses[..., quantile] + scene.activity.depth[:, None] for quantile in (0, 1, 3)]
     rooms_seen = np.broadcast_to(np.log1p(present.sum(1, keepdims=True)), usual.shape)
-    parts.append(np.stack([*shares, usual, np.log1p(np.minimum(witnessed, 300)), rooms_seen, present], -1))
+    parts.append(
+        np.stack([*shares, *above_quiet, usual, np.log1p(np.minimum(witnessed, 300)), rooms_seen, present], -1)
+    )
     return np.asarray(np.concatenate(parts, -1) * present[..., None], np.float32)
-
-
-def all_visit_features(scene: Scene, visits: Sequence[Visit], rooms: Sequence[str]) -> Floats:
-    """`visit_features` of the guided walks, and then of the other visits. The last of each says if there are any."""
-    walked = visited(scene, [visit for visit in visits if visit.guided], rooms)
-    sensed = visited(scene, [visit for visit in visits if not visit.guided], rooms)
-    watched = np.logical_or.accumulate(sensed.any(0)) & np.logical_or.accumulate(sensed.any(0)[::-1])[::-1]
-    spans = ((walked, walked.any(0)), (sensed, watched))
-    return np.concatenate([visit_features(scene, inside, span.astype(np.float32)) for inside, span in spans], -1)
 
 
 def mate_features(pairs: Floats, members: Floats) -> Floats:

@@ -14,9 +14,9 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from .activity import Scale
 from .evidence import best_other
 from .grid import SLOT, Floats
-from .likeness import Scene
 from .network import fitted, probability
 from .records import Link, Windows
+from .scene import Scene
 
 FEWEST_MOMENTS = 6
 """Firings of a sensor, during movement, from which its room can be told."""
@@ -78,7 +78,7 @@ def find_zones(scene: Scene, members: Sequence[Sequence[int]]) -> Zones:
     count = max(1, len(scene.weights) // (3 * len(members) + 4))
     moments = (np.argsort(-scene.nearness[list(rows)].mean(0), kind="stable")[:count] for rows in members)
     footprints = np.array([np.median(levels[:, own], axis=1) for own in moments])
-    return Zones(tuple(map(tuple, members)), footprints, -scene.activity.traits[:, 0])
+    return Zones(tuple(map(tuple, members)), footprints, -scene.activity.depth)
 
 
 def recent_activity(recent: Windows, devices: Sequence[str], scales: Mapping[Link, Scale]) -> Floats:
@@ -91,7 +91,7 @@ def recent_activity(recent: Windows, devices: Sequence[str], scales: Mapping[Lin
     numbers = {device: number for number, device in enumerate(devices)}
     owners = np.array([numbers.get(recent.links[number].device, len(devices)) for number in heard], np.intp)
     together = Scale(*np.reshape(own, (-1, len(Scale._fields))).T)
-    activity, _ = together.measure(sums[heard] / counts[heard], counts[heard], together.floor)
+    activity = together.activity(sums[heard] / counts[heard], counts[heard], together.hum)
     weights = np.bincount(owners, together.weight, len(devices) + 1)
     total = np.bincount(owners, together.weight * activity, len(devices) + 1)
     return np.asarray(total / np.where(weights > 0, weights, np.nan))[:-1, None]

@@ -15,7 +15,7 @@ FULL = 4.0
 def responses(windows: Iterable[Windows], since: float) -> dict[str, float]:
     """From 0 to 1, how strongly each device has responded since then. Pass all of the walk so far."""
     activity = measure(Grid(windows), {})
-    depth = activity.traits[:, :1]
+    depth = activity.depth[:, None]
     above = np.nan_to_num(activity.values[:, activity.starts >= since] + depth) / np.maximum(depth, FULL)
     strongest = np.sort(above, axis=1)[:, -3:].sum(1) / 3
     return dict(zip(activity.devices, strongest.clip(0, 1).tolist(), strict=True))
