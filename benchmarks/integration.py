@@ -8,6 +8,7 @@ Times are processor time. Nothing listens on any port, and no collector takes pa
 
 import argparse
 import asyncio
+import ctypes
 import importlib
 import sys
 import tempfile
@@ -177,6 +178,7 @@ async def disk(devices: int, days: int) -> None:
                 await home.saved.async_flush()  # As if each hourly grouping changed the engine's memory.
             if minute % 1440 == 0:
                 await home.grouping.async_run()
+                ctypes.CDLL(None).malloc_trim(0)  # glibc holds on to freed memory, in each thread that has grouped.
                 before, written = written, counter("/proc/self/io", "wchar")
                 kept, memory = size_on_disk(hass.config.path(".storage")), counter("/proc/self/status", "VmRSS") * 1024
                 figures = {"kept": kept, "written": written - before, "of memory": memory}

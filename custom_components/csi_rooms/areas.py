@@ -103,9 +103,13 @@ class Areas:
             return None
         return dr.async_get_effective_area_id(self._hass, device)
 
+    def ours(self, device_id: str) -> str | None:
+        """The area that we gave this device, if it still has it."""
+        return self._record(device_id)["area"] if self.owner(device_id) is Owner.US else None
+
     def written(self) -> list[str]:
         """The registry devices whose area is ours."""
-        return [device_id for device_id in self._records if self.owner(device_id) is Owner.US]
+        return [device_id for device_id in self._records if self.ours(device_id)]
 
     def written_at(self, device_id: str) -> float:
         """When we wrote this device's area, in epoch seconds, or 0."""

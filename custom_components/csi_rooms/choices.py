@@ -45,6 +45,10 @@ class Choices:
             if device.known_area and placement and placement.status is not Status.MOBILE:
                 return Change(device.known_area, Reason.PLACED, 1.0)
             return None
+        if device.owner is Owner.CLEARED:
+            # Its other registry devices keep our area only while the engine is sure of it.
+            sure = placement and placement.assign and placement.room in map(self._home.areas.ours, device.ids)
+            return None if sure else Change(None, Reason.WITHDRAWN)
         if placement is None:
             return None
         if placement.assign and self._may_go(device, placement.room):
@@ -61,13 +65,16 @@ class Choices:
 
     def _ours(self, device: Device, change: Change | None) -> Iterator[tuple[str, Change]]:
         """The change, for those of the device's registry devices about which no person has decided."""
-        if change and not device.ignored and device.owner is not Owner.CLEARED:
+        if change and not device.ignored:
             for device_id in device.ids:
                 if self._home.areas.owner(device_id) in (Owner.NOBODY, Owner.US):
                     yield device_id, change
 
-    def _chosen(self, device: Device, area_id: str) -> dict[str, Change]:
-        return dict.fromkeys(device.ids, Change(area_id, Reason.CHOSEN))
+    def _chosen(self, device_id: str, area_id: str) -> dict[str, Change]:
+        """For all its registry devices, but those that a person has put somewhere else than this one."""
+        device, chosen = self._home.devices.require(device_id), self._home.areas.chosen
+        here = chosen(device_id) or device.area_id
+        return {twin: Change(area_id, Reason.CHOSEN) for twin in device.ids if chosen(twin) in (None, here)}
 
     async def async_choose(self, device_id: str, area_id: str, context: Context | None = None) -> None:
         """A person says where a device is. That makes it a known device."""
@@ -78,7 +85,7 @@ class Choices:
             self._home.saved.async_save_soon()
             self._home.async_changed()
             self._home.grouping.async_soon()
-        await self._home.areas.async_write(lambda: self._chosen(device, area_id), context)
+        await self._home.areas.async_write(lambda: self._chosen(device_id, area_id), context)
 
     async def async_accept(self, device_id: str, context: Context | None = None) -> None:
         """A person agrees with the area that we suggest or, failing that, with the one that it has."""
@@ -95,19 +102,22 @@ class Choices:
         self.require_area(area_id)
         if not (members := home.devices.in_group(group)):
             raise refusal("unknown_group")
-        unnamed = {device.id: device.placement.confidence for device in members if device.placement and device.nameable}
+        unnamed = {
+            d.id: d.placement.confidence for d in members if d.placement and d.nameable and self._may_go(d, area_id)
+        }
         # The name must rest on a known device, or the next grouping would not know it.
         vouched = confirmed or sorted(unnamed, key=unnamed.__getitem__)[-1:]
         result = home.grouping.result
-        spreads = result and group in result.askable and (home.automatic or not confirmed)
+        contested = any(d.known_area not in (None, area_id) and d.id not in confirmed for d in members)
+        spreads = result and group in result.askable and not contested and (home.automatic or not confirmed)
 
         def plan() -> dict[str, Change]:
             changes: dict[str, Change] = {}
             for device in home.devices.in_group(group) if spreads else ():
-                if device.id in unnamed and device.nameable and self._may_go(device, area_id):
+                if device.id in unnamed and device.nameable:
                     changes.update(self._ours(device, Change(area_id, Reason.PLACED, round(unnamed[device.id], 3))))
             for device_id in vouched:
-                changes |= self._chosen(home.devices.require(device_id), area_id)
+                changes |= self._chosen(device_id, area_id)
             return changes
 
         await home.areas.async_write(plan, context)

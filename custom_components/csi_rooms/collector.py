@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from .home import Home
 
 POLL = timedelta(seconds=15)
-POLLS_PER_FETCH = 4
+POLLS_PER_FETCH = 8
 """A fetch costs the collector a write to disk. Asking how it is does not."""
 EAGER_POLL = timedelta(seconds=3)
 FIRST_HEARING = 45

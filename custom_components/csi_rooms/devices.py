@@ -98,8 +98,10 @@ class Devices:
     async def async_update_addresses(self) -> None:
         """Looks up the devices' IP addresses, and the MACs that follow from them."""
         found = await async_find_addresses(self._home.hass)
-        if found.ips != self._ips or not found.macs.items() <= self._by_address.items():
+        if found.ips != self._ips:
             self._ips = dict(found.ips)
+            self._home.async_changed()
+        if not found.macs.items() <= self._by_address.items():
             self._by_address.update(found.macs)
             self._home.saved.async_save_soon()
             self._home.async_changed(registries=True)

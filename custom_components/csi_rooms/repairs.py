@@ -43,7 +43,7 @@ class GroupFlow(_HomeFlow):
 
     def __init__(self, group: int) -> None:
         self._group = group
-        self._blinked: list[str] = []
+        self._blinked: str | None = None
 
     def _members(self) -> list[Device]:
         if not (members := unnamed_members(self._home, self._group)):
@@ -76,7 +76,7 @@ class GroupFlow(_HomeFlow):
                 await self._home.choices.async_blink(light.id)
             except HomeAssistantError:
                 return self.async_abort(reason="cannot_blink")
-            self._blinked = [light.id]
+            self._blinked = light.id
         return await self.async_step_init()
 
     async def async_step_area(self, user_input: dict[str, Any] | None = None) -> RepairsFlowResult:
@@ -84,7 +84,7 @@ class GroupFlow(_HomeFlow):
         home, members = self._home, self._members()
         if user_input is not None:
             # Someone who lets us assign nothing vouches for every device that this answer places.
-            confirmed = self._blinked if home.automatic else [device.id for device in members]
+            confirmed = [device.id for device in members if device.id == self._blinked or not home.automatic]
             try:
                 await home.choices.async_name_group(self._group, user_input[ATTR_AREA_ID], confirmed)
             except HomeAssistantError:

@@ -86,7 +86,7 @@ def idle_collector(tmp_path_factory):
 @pytest.fixture(scope="session")
 def flat(tmp_path_factory):
     """A simulated flat of three rooms with three devices each, and a capture of someone going round it."""
-    home = random_home(0, [3, 3, 3], "bfi", physics=BRICK)
+    home = random_home(5, [3, 3, 3], "bfi", physics=BRICK)
     walker, spans = guided_walk(home.plan, [0, 1, 2] * 4, START + 240, 180, np.random.default_rng(0))
     home.bodies.append(walker)
     path = tmp_path_factory.mktemp("flat") / "flat.pcap"

@@ -185,6 +185,26 @@ async def test_every_device_with_the_mac_is_placed_and_follows_a_person(rig, eng
     assert (rig.where("tracker"), rig.where("lamp"), engine.calls[-1]["known"]) == ("Hall", "Den", {})
 
 
+async def test_choosing_for_one_device_leaves_a_twin_that_a_person_put_elsewhere(rig):
+    relay = rig.add("relay", "Hall")
+    rig.add("garden light", "Garden", mac=rig.macs["relay"])
+    await rig.start()
+    await rig.act("set_area", device_id=relay, area_id=rig.area("Porch"))
+    assert (rig.where("relay"), rig.where("garden light")) == ("Porch", "Garden")
+
+
+async def test_our_copy_on_a_twin_goes_when_a_person_clears_the_original_and_the_engine_is_unsure(rig, engine):
+    rig.add("lamp", "Hall")
+    rig.add("twin", mac=rig.macs["lamp"])
+    await rig.start()
+    await engine.answers({"lamp": Placement(Status.KNOWN, 1, "hall", 1)})
+    rig.put("lamp", None)
+    await engine.answers({"lamp": "Hall"})
+    assert (rig.where("lamp"), rig.where("twin")) == (None, "Hall")
+    await engine.answers({"lamp": Placement(Status.UNNAMED, 1)})
+    assert rig.where("twin") is None
+
+
 async def test_clearing_one_device_with_a_mac_keeps_a_later_one_clear(rig, engine, lamp):
     rig.put("lamp", None)
     rig.add("twin", mac=rig.macs["lamp"])

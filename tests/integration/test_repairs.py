@@ -81,6 +81,28 @@ async def test_a_light_blinks_on_request_and_is_left_as_it_was(rig, engine, monk
     assert rig.home.devices.known() == {rig.macs["lamp"]: "den"}
 
 
+async def test_an_answer_neither_moves_nor_contradicts_what_a_person_has_placed_meanwhile(rig, engine, monkeypatch):
+    monkeypatch.setattr(blink, "PAUSE", 0)
+    rig.add("lamp"), rig.add("plug", entities=["switch"]), rig.add("other", entities=["switch"])
+    rig.hass.states.async_set("light.lamp", "on")
+    async_mock_service(rig.hass, "light", "turn_on"), async_mock_service(rig.hass, "light", "turn_off")
+    await rig.start()
+    await engine.answers({"lamp": unnamed(), "plug": unnamed(1), "other": unnamed()}, askable=(7,))
+    flow = await fix(rig, "unnamed_group", {"next_step_id": "blink"}, {"next_step_id": "area"})
+    rig.put("lamp", "Den")
+    await repairs_flow_manager(rig.hass).async_configure(flow["flow_id"], {"area_id": rig.area("Hall")})
+    assert [rig.where(name) for name in rig.ids] == ["Den", "Hall", None]
+
+
+async def test_a_name_does_not_rest_on_a_device_whose_light_a_person_put_elsewhere(rig, engine):
+    rig.add("lamp"), rig.add("plug", entities=["switch"])
+    rig.entities.async_update_entity("light.lamp", name="Lamp", area_id=rig.area("Den"))
+    await rig.start()
+    await engine.answers({"lamp": unnamed(1), "plug": unnamed()}, askable=(7,))
+    await fix(rig, "unnamed_group", {"area_id": rig.area("Hall")})
+    assert (rig.where("lamp"), rig.home.devices.known()) == (None, {rig.macs["plug"]: "hall"})
+
+
 async def test_an_ignored_question_stays_ignored_through_a_restart_and_an_answered_one_is_outdated(rig, engine):
     rig.add("lamp")
     await rig.start()
