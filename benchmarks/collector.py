@@ -125,7 +125,7 @@ async def days(folder: Path, session: aiohttp.ClientSession) -> None:
 
 
 async def disk(folder: Path, _: aiohttp.ClientSession) -> None:
-    """Sectors that reach a fresh ext4 disk, journal included, when 100 links are stored and flushed once a minute."""
+    """Sectors that reach a fresh ext4 disk, journal included, when 100 links are stored and flushed every two minutes."""
     image, mount, minutes = folder / "disk.img", folder / "disk", 240
     mount.mkdir()
 
@@ -144,8 +144,8 @@ async def disk(folder: Path, _: aiohttp.ClientSession) -> None:
         pipeline, archive = Pipeline("wlan1", settings), Archive(Spool(mount, 10**8, Problems()), settings.clock)
         decoder.feed(encode.RADIOTAP_HEADER)
         before = written()
-        for minute in range(minutes):
-            times = 1.6e9 + 60 * minute + np.arange(0, 60, 2.0)
+        for minute in range(0, minutes, 2):
+            times = 1.6e9 + 60 * minute + np.arange(0, 120, 2.0)
             pipeline.add(decoder.feed(encode.interleave(records("bfi", macs(50), times))))
             archive.add(pipeline.take(0, unfinished=True), 0, 30)
             await archive.write()

@@ -32,7 +32,7 @@ options:
 schema:
   serial_ports:
     - device(subsystem=tty)
-  baud_rate: int(9600,4000000)
+  baud_rate: int(9600,5000000)
   adapters:
     - str
   streams:

@@ -21,7 +21,7 @@ from .spool import Spool
 from .watch import Watch
 from .windows import merge
 
-STORE_SECONDS = 65
+STORE_SECONDS = 130
 """Between writes when nobody fetches. Each write costs whole blocks and a journal entry, which wear an SD card."""
 STORE_BYTES = 1 << 20
 

@@ -1,9 +1,10 @@
 """A size-bounded queue of records on disk, read from a cursor.
 
 Records are appended to segment files, and the oldest files are deleted. Each run starts a new file, so no position is
-ever used twice, even if a power cut loses the end of the last one. That is why nothing here waits for the disk.
+ever used twice, whatever became of the end of the last one.
 """
 
+import os
 import re
 import secrets
 import struct
@@ -150,6 +151,8 @@ class Spool:
             with self._path(number).open("r+b" if size else "wb") as file:
                 file.seek(size)
                 written = file.write(record if size else HEADER.pack(SIGNATURE, VERSION, *self._end) + record)
+                file.flush()
+                os.fsync(file.fileno())  # left to itself, ext4 would commit its journal twice for one append
         except OSError:
             self._undo(number, size)
             raise

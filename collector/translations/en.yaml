@@ -21,7 +21,7 @@ configuration:
     description: For all devices together. Pings make quiet devices send frames. 0 turns them off.
   spool_mb:
     name: Spool size in MB
-    description: Holds measurements while Home Assistant is down. 48 MB is about three days of 50 devices.
+    description: Holds measurements while Home Assistant is down. 48 MB is nearly five days of 50 devices.
   models:
     name: Folder of models
     description: For counting people without internet access, a folder under /share that holds the models.

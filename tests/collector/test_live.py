@@ -1,15 +1,16 @@
 """Live sources, through the kernel's real interfaces."""
 
 import asyncio
+import fcntl
 import os
 import socket
 import struct
-import termios
 import time
 from contextlib import contextmanager, suppress
 
 import numpy as np
 
+from csi_collector.sources.streams import TCGETS2
 from csi_rooms_cli.simulator import encode
 from tests.collector.lab import ip, tap
 from tests.collector.process import Collector, health_when, pages, patched, replayed
@@ -198,14 +199,14 @@ def lines(addresses, count):
 
 async def test_a_serial_port_is_unplugged_midway_and_comes_back(tmp_path, session):
     port, log = tmp_path / "ttyUSB0", tmp_path / "log"
-    with Collector(tmp_path, "--serial", f"{port}@460800") as collector:
+    with Collector(tmp_path, "--serial", f"{port}@1552000") as collector:
         client = collector.client(session)
         await client.watch(named(macs(4)))
         for mac, marker in zip(macs(2), macs(2, first=2), strict=True):
             await health_when(client, says("port_gone"))
             with plugged_in(port) as board:
                 await health_when(client, state_is("running"))
-                assert termios.tcgetattr(board)[4] == termios.B460800
+                assert struct.unpack("36x2I", fcntl.ioctl(board, TCGETS2, bytes(44))) == (1552000, 1552000)
                 sent = lines([mac], 20) + lines([marker], 1)
                 with log.open("ab") as file:
                     file.write(sent)

@@ -39,7 +39,7 @@ def test_names(words, name, kind):
         ("--monitor=wlan1; reboot", "not an interface"),
         ("--monitor=wlan1@99", "not a Wi-Fi channel"),
         ("--serial=/dev/ttyUSB0@fast", "not a baud rate"),
-        ("--serial=/dev/ttyUSB0@12345", "not a baud rate"),
+        ("--serial=/dev/ttyUSB0@921", "not a baud rate"),
         ("--tcp=bridge", "not an address and port"),
         ("--tcp=a..b:1", "not an address and port"),
         ("--nexmon=127.0.0.1:99999", "not an address and port"),

@@ -16,6 +16,11 @@ from csi_collector.watch import Watch
 LIMIT = 64_000
 
 
+@pytest.fixture(autouse=True)
+def _no_waiting_for_the_disk(monkeypatch):
+    monkeypatch.setattr("os.fsync", lambda _: None)
+
+
 def record(number, size=40):
     return struct.pack("I", number) + np.random.default_rng(number).bytes(size)
 

@@ -4,6 +4,7 @@ import asyncio
 import fcntl
 import os
 import socket
+import struct
 import termios
 import tty
 
@@ -17,6 +18,10 @@ FULL_READ = 4000
 """A read this large may have left more behind: a terminal hands over less than 4096 bytes at a time."""
 DEFAULT_BAUD = 921_600
 CONNECT_SECONDS = 10
+
+# From <asm-generic/termbits.h>. Python's termios has only the standard rates, and ESP32-CSI-Tool advises 1552000.
+TERMIOS2 = struct.Struct("4I20s2I")
+TCGETS2, TCSETS2, BOTHER = 0x802C542A, 0x402C542B, 0o10000
 
 
 class Stream(Source):
@@ -117,8 +122,8 @@ class Serial(Stream):
 
     def __init__(self, name: str, settings: Settings, path: str, baud: int) -> None:
         super().__init__(name, settings)
-        if not baud or not hasattr(termios, f"B{baud}"):
-            raise InputError(f"{baud} is not a baud rate that this system has; try {DEFAULT_BAUD}")
+        if not 9600 <= baud <= 5_000_000:
+            raise InputError(f"{baud} is not a baud rate that an ESP32 uses; try {DEFAULT_BAUD}")
         self._path, self.baud = path, baud
         self.details["baud"] = baud
 
@@ -128,11 +133,10 @@ class Serial(Stream):
             descriptor = os.open(self._path, os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK)
             try:
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                mode = termios.tcgetattr(descriptor)
-                tty.cfmakeraw(mode)
-                mode[tty.CFLAG] = mode[tty.CFLAG] & ~termios.CRTSCTS | termios.CLOCAL | termios.CREAD
-                mode[tty.ISPEED] = mode[tty.OSPEED] = getattr(termios, f"B{self.baud}")
-                termios.tcsetattr(descriptor, termios.TCSANOW, mode)
+                tty.setraw(descriptor, termios.TCSANOW)
+                mode = list(TERMIOS2.unpack(fcntl.ioctl(descriptor, TCGETS2, bytes(TERMIOS2.size))))
+                mode[tty.CFLAG] = termios.CS8 | termios.CLOCAL | termios.CREAD | BOTHER
+                fcntl.ioctl(descriptor, TCSETS2, TERMIOS2.pack(*mode[:-2], self.baud, self.baud))
                 await self.read(descriptor)
             finally:
                 os.close(descriptor)
