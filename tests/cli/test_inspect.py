@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
 
 import pytest
 
@@ -75,9 +76,11 @@ def test_long_input_shows_a_bar_on_a_terminal(inspect, monkeypatch):
     with os.fdopen(theirs, "w") as terminal, monkeypatch.context() as patch:
         patch.setattr(sys, "stderr", terminal)
         assert inspect(REPORTS, "--json")[1]["links"]
-        terminal.flush()
-        assert b"capture" in os.read(ours, 65536)
-    os.close(ours)
+    shown = b""
+    with os.fdopen(ours, "rb", 0) as screen, suppress(OSError):  # how a closed terminal ends
+        while piece := screen.read(65536):
+            shown += piece
+    assert b"capture" in shown
 
 
 def test_a_pipe_is_read_without_importing_what_is_slow():

@@ -24,11 +24,16 @@ target = known[args.target]
 warnings.simplefilter("error", RuntimeWarning)  # numpy's overflows and invalid values
 
 corpus = Path(tempfile.mkdtemp(prefix=f"fuzz-{args.target}-"))
-for index, seed in enumerate(target.seeds()):
+seeds = target.seeds()
+for index, seed in enumerate(seeds):
     (corpus / f"seed-{index}").write_bytes(seed)
-# libFuzzer keeps only the seeds that reach new code, and vectorised parsers have few branches: keep them all.
-options = [f"-runs={args.inputs}", "-seed=1", "-timeout=20", "-rss_limit_mb=1024", "-keep_seed=1", "-len_control=0"]
+options = [f"-runs={args.inputs}", "-seed=1", "-timeout=20", "-rss_limit_mb=1024", "-len_control=0"]
 waiting = []
+
+
+def mutate(data, most, number):
+    """libFuzzer drops the seeds that reach no new branch, so every other mutation starts from one again."""
+    return atheris.Mutate(seeds[number // 2 % len(seeds)] if number % 2 else data, most)
 
 
 def take(data):
@@ -44,5 +49,9 @@ def take(data):
     waiting.clear()
 
 
-atheris.Setup([sys.argv[0], *options, f"-artifact_prefix={corpus}/", str(corpus)], atheris.instrument_func(take))
+atheris.Setup(
+    [sys.argv[0], *options, f"-artifact_prefix={corpus}/", str(corpus)],
+    atheris.instrument_func(take),
+    custom_mutator=mutate,
+)
 atheris.Fuzz()
