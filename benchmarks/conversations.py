@@ -60,7 +60,8 @@ def turns(voices: list[Floats], shares: Floats, seconds: float, interrupting: fl
             length = min(left, int(np.clip(rng.lognormal(1.4, 0.5), 1, 12) * RATE))
             spoken.append((speaker, voice.take(np.arange(at, at + length), mode="wrap") * gain))
             left, at = left - length, at + length
-    timed, at = [], RATE
+    timed: Turns = []
+    at = RATE
     for index in rng.permutation(len(spoken)):
         speaker, words = spoken[index]
         if timed and timed[-1][0] != speaker and rng.random() < interrupting:

@@ -166,7 +166,7 @@ def speed(folder: Path) -> None:
             with wave.open(path := f"{scratch}/talk.wav", "wb") as file:
                 file.setparams((1, 2, RATE, 0, "NONE", ""))
                 file.writeframes((audio.clip(-1, 1) * 32767).astype("<i2").tobytes())
-            command = [Path(sys.executable).with_name("csi-rooms"), "count", path, "--method", method]
+            command = [str(Path(sys.executable).with_name("csi-rooms")), "count", path, "--method", method]
             timed = ["/usr/bin/time", "-f", "%U %S %M", "taskset", "-c", str(min(os.sched_getaffinity(0))), *command]
             user, system, peak = subprocess.run(timed, capture_output=True, check=True).stderr.split()[-3:]
             print(f"{minutes} minutes, {method}: {float(user) + float(system):.1f} s, {int(peak) // 1000} MB")

@@ -33,4 +33,5 @@ def read_audio(path: Path) -> Floats:
                 f"{path} is damaged, or is not audio in a known format such as WAV, FLAC, MP3, M4A or Opus. "
                 "An accelerometer's file goes after --motion."
             ) from error
-    return np.nan_to_num(np.concatenate([np.zeros(0, np.float32), *seconds]), copy=False).clip(-4, 4)
+    audio: Floats = np.concatenate([np.zeros(0, np.float32), *seconds])
+    return np.nan_to_num(audio, copy=False).clip(-4, 4, out=audio)

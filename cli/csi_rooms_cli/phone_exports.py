@@ -15,6 +15,7 @@ import numpy as np
 
 from csi_collector.errors import InputError
 from csi_collector.people.motion import Motion
+from csi_collector.people.spectra import Floats
 
 from .sheets import TITLE_ROWS, decode, table_rows
 
@@ -125,7 +126,7 @@ def _axes(header: list[str]) -> dict[str, tuple[int, float]]:
     return {axis[1]: (column, GRAVITY if axis[2] == "g" else 1.0) for column, axis in found if axis}
 
 
-def _numbers(rows: Iterable[tuple[int, list[str]]], header: list[str], columns: list[int]) -> np.ndarray:
+def _numbers(rows: Iterable[tuple[int, list[str]]], header: list[str], columns: list[int]) -> Floats:
     """Rows with a missing value are left out: phyphox pads its shorter columns."""
     values = []
     for line, cells in rows:
@@ -141,7 +142,7 @@ def _numbers(rows: Iterable[tuple[int, list[str]]], header: list[str], columns: 
     return np.asarray(table[np.isfinite(table).all(axis=1)])
 
 
-def _motion(table: np.ndarray) -> Motion:
+def _motion(table: Floats) -> Motion:
     if not len(table):
         raise ValueError("there is no accelerometer reading in it")
     if np.abs(table[:, 1:]).max() > 100 * GRAVITY:

@@ -8,7 +8,7 @@ import numpy as np
 from . import RATE, clustering, models
 from .encoder import Encoder, mel_power
 from .pitch import pitch
-from .spectra import Floats, Integers, cepstra, unit
+from .spectra import Floats, Integers, cepstra, runs, unit
 from .speech import FRAMES, HOP, Detector
 from .voices import NO_SPEECH, TOO_SHORT, Voices
 
@@ -19,6 +19,8 @@ SHORTEST_PIECE, PIECE, STEP, SLACK = 70, 150, 65, 15
 """In frames."""
 MOST_PIECES = 220
 """About three minutes of talk. More would cost time, and only split each voice by its moods."""
+DISTURBED = 2.85
+"""Decibels."""
 ENOUGH_SECONDS = 30
 COEFFICIENTS = 32
 TIMBRE, PITCH = 0.11, 0.3
@@ -62,9 +64,9 @@ class Auto:
         ]
         if not cut:
             return None
-        cut = _thin(cut)
-        spans = np.concatenate(cut)
         power = mel_power(audio)
+        cut = _thin(undisturbed(cut, power))
+        spans = np.concatenate(cut)
         cleaned = np.maximum(power - 2 * np.percentile(power, 10, axis=0), 0.05 * power)
         embeddings = self._encoder.embed([cleaned[start:end] for start, end in spans])
         stretches = np.repeat(np.arange(len(cut)), [len(stretch) for stretch in cut])
@@ -75,6 +77,29 @@ def _cut(start: int, end: int) -> Integers:
     count = 1 + max(0, -((start + PIECE + SLACK - end) // STEP))
     starts = np.linspace(start, max(start, end - PIECE), count).round().astype(np.intp)
     return np.column_stack([starts, np.minimum(end, starts + PIECE)])
+
+
+def undisturbed(cut: list[Integers], power: Floats) -> list[Integers]:
+    """Leaves out the pieces spoken over rain, barking or crying, which would pass for new voices.
+
+    Speech alone dips to the room's usual floor between syllables. Under another sound, it does not.
+    """
+    bands = np.add.reduceat(power, np.arange(0, power.shape[1], 4), axis=1)
+    usual = bands.mean(axis=0)
+    decibels = 10 * np.log10(bands + 3e-3 * usual + 3e-7 * usual.sum() + 1e-20)  # Fainter sounds do no harm.
+    spans = np.concatenate(cut)
+
+    def raised(margin: int) -> Floats:
+        dips = np.array([np.percentile(decibels[max(0, a - margin) : b + margin], 4.5, axis=0) for a, b in spans])
+        return np.asarray(dips - np.percentile(dips, 30, axis=0))
+
+    within, around = raised(0), raised(40)
+    score = 0.11 * within.max(axis=1) + 0.17 * around.max(axis=1) + 0.76 * around[:, -1]
+    score = np.convolve(np.pad(score, 1, "edge"), [0.3, 0.4, 0.3], "valid")
+    calm = np.split(
+        score <= max(DISTURBED, np.percentile(score, 40)), np.cumsum([len(stretch) for stretch in cut])[:-1]
+    )
+    return [stretch[start:end] for stretch, flags in zip(cut, calm, strict=True) for start, end in runs(flags)]
 
 
 def _thin(cut: list[Integers]) -> list[Integers]:

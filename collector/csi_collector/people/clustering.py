@@ -18,11 +18,14 @@ WANDER = 0.08
 NEIGHBOURS = 4
 FEW, PLENTY = 25, 95
 """Pieces. The graph says little about few, so there is a set of weights for each, and a blend in between."""
-COVERAGE = 0.85
+COVERAGE = 0.91
 """A range grows by whole people until it holds this much probability, so it mostly holds a good deal more."""
 
-WEIGHTS = np.array([5.87, 4.31, 0.44, -0.36, -1.76, 1.54, -0.77, -0.28, -0.71, -1.33, 1.63] * 2)
-"""One for each column of the evidence."""
+WEIGHTS = np.append(
+    [2.77, 4.65, -0.72, -0.16, -1.25, 1.46, 2.22, 0.52, -1.35, 5.94, 1.45],
+    [6.07, 2.41, 2.74, -1.93, -1.31, 1.23, 0.01, -0.49, 0.44, -0.41, 0.23],
+)
+"""One for each column of the evidence: with plenty of pieces, and with few."""
 
 
 @dataclass(frozen=True)

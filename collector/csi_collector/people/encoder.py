@@ -69,4 +69,4 @@ class Encoder:
                 state[:] = (show + 1) * np.tanh(cell) / 2
                 signal = state
             last[:, lengths == step] = signal[:, lengths == step]
-        return np.maximum(self._weights @ last + self._bias, 0).T
+        return np.asarray(np.maximum(self._weights @ last + self._bias, 0).T)

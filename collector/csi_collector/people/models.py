@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import urllib.request
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -87,6 +86,8 @@ def fetch(folder: Path, say: Callable[[str], object]) -> None:
 
 def _download(model: Model, folder: Path) -> None:
     if model.member is None:
+        import urllib.request  # slow to import, and needed once
+
         with urllib.request.urlopen(model.source, timeout=TIMEOUT) as response:
             content = response.read()
     else:

@@ -1,5 +1,6 @@
 """Compares what several phones heard: who shares a conversation, who hears it best, and whose voice is whose."""
 
+import warnings
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -83,24 +84,22 @@ def prominence(table: Floats, frames: list[Integers]) -> Floats:
 
     A loud voice is loud at every ear, and a sensitive ear hears every voice well, so both are taken out.
     """
-    heard = np.ma.masked_invalid(table)
-    typical = np.ma.median(heard, axis=0).filled(0)
+    typical = np.nanmedian(table, axis=0)
     # The louder half of a voice's frames holds the direct sound. The rest is echo, the same all over the room.
     loud = [own[typical[own] >= np.median(typical[own])] for own in frames]
-    level = np.ma.column_stack([heard[:, own].mean(axis=1) for own in loud])
-    if len(level) == 1:
-        others = [np.delete(level[0].filled(0), voice) for voice in range(len(frames))]
-        lead = level.filled(np.nan) - [rest.max() if rest.size else np.nan for rest in others]
-        return np.asarray(lead / 2)  # With one ear, a loud voice passes for a near one, so it takes twice the lead.
-    among_ears = _above_the_rest(level)
-    if len(frames) == 1:
-        return np.asarray(among_ears.filled(np.nan))
-    both = _above_the_rest(among_ears.T).T
-    return np.asarray((np.ma.minimum(both, among_ears) if min(level.shape) == 2 else both).filled(np.nan))
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # NaN is the right mean of nothing
+        level = np.column_stack([np.nanmean(table[:, own], axis=1) for own in loud])
+        if len(level) == 1:
+            lead = [own - max(np.delete(level, voice), default=np.nan) for voice, own in enumerate(level[0])]
+            return np.array([lead]) / 2  # With one ear, a loud voice passes for a near one, so it takes twice the lead.
+        among_ears = _above_the_rest(level)
+        if len(frames) == 1:
+            return among_ears
+        both = _above_the_rest(among_ears.T).T
+    # Between just two, a voice that stands out at one ear would seem to make the other stand out at the other.
+    return np.asarray(np.minimum(both, among_ears)) if min(level.shape) == 2 else both
 
 
-def _above_the_rest(table: np.ma.MaskedArray) -> np.ma.MaskedArray:
+def _above_the_rest(table: Floats) -> Floats:
     """Each row less the median of the other rows."""
-    rows = np.arange(len(table))
-    result: np.ma.MaskedArray = np.ma.vstack([table[row] - np.ma.median(table[rows != row], axis=0) for row in rows])
-    return result
+    return np.array([row - np.nanmedian(np.delete(table, index, axis=0), axis=0) for index, row in enumerate(table)])

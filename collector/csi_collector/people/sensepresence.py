@@ -6,6 +6,7 @@ docs/people.md lists the choices made where the paper is silent.
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import RATE
 from .pitch import pitch
@@ -80,7 +81,7 @@ def speakers(frames: Frames, settings: Settings = TUNED) -> list[Integers]:
     features = np.hstack([mfcc, np.gradient(mfcc, axis=0)])
     voiced = np.isfinite(frames.pitch)
     length = max(LENGTHS, key=lambda length: _confidence(_cut(features, length), _cut(voiced, length)))
-    segments, masks, pitches = (_cut(array, length) for array in (features, voiced, frames.pitch))
+    segments, masks, pitches = _cut(features, length), _cut(voiced, length), _cut(frames.pitch, length)
     kept = np.flatnonzero((masks.mean(axis=1) >= LEAST_VOICED) & (_halves_angle(segments, masks) <= settings.overlap))
     means = _means(segments, masks)
     own_angle = (_angle(segments, means[:, None]) * masks).sum(axis=1) / masks.sum(axis=1).clip(1)
@@ -91,9 +92,7 @@ def speakers(frames: Frames, settings: Settings = TUNED) -> list[Integers]:
     return [np.add.outer(bucket, [0, 1]) * length * HOP for bucket in buckets]
 
 
-def _cut[T: np.generic](
-    array: np.ndarray[tuple[int, ...], np.dtype[T]], length: int
-) -> np.ndarray[tuple[int, ...], np.dtype[T]]:
+def _cut[T: np.generic](array: NDArray[T], length: int) -> NDArray[T]:
     return array[: len(array) // length * length].reshape(-1, length, *array.shape[1:])
 
 

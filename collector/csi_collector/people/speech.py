@@ -59,7 +59,7 @@ class Detector:
         for at in range(0, len(blocks), 256):
             part, hidden, cell = self._gate.run(None, {"input": blocks[at : at + 256].copy(), "h": hidden, "c": cell})
             found.append(part)
-        return np.concatenate(found)[np.arange(len(audio) // HOP) * HOP // GATE_HOP]
+        return np.asarray(np.concatenate(found)[np.arange(len(audio) // HOP) * HOP // GATE_HOP])
 
     def solos(self, audio: Floats, speech: Flags) -> Integers:
         """The first and past-the-last frame of each stretch of one voice, (stretches, 2)."""

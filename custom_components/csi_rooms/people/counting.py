@@ -1,17 +1,14 @@
 """Puts the parts together, if someone has turned counting on."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
 from homeassistant.components import frontend, panel_custom
-from homeassistant.components.http import StaticPathConfig
 from homeassistant.core import HomeAssistant, callback
-from homeassistant.helpers.singleton import singleton
-from homeassistant.loader import async_get_loaded_integration
 from homeassistant.util.hass_dict import HassKey
 
 from ..const import CONF_COUNT_PEOPLE, DOMAIN
 from ..errors import refusal
+from ..panel_files import async_frontend_url
 from .counts import Counts
 from .rounds import Rounds
 from .sensor_logger import SensorLogger
@@ -48,20 +45,12 @@ def async_get_counting(hass: HomeAssistant) -> Counting:
     return hass.data[RUNNING]
 
 
-@singleton(f"{DOMAIN}_count_page", async_=True)
-async def _async_serve(hass: HomeAssistant) -> str:
-    url = f"/{DOMAIN}/people/{async_get_loaded_integration(hass, DOMAIN).version}"
-    folder = Path(__file__).parents[1] / "frontend"
-    await hass.http.async_register_static_paths([StaticPathConfig(url, str(folder), cache_headers=False)])
-    return url
-
-
 async def async_start_counting(home: Home) -> None:
     """Adds the page and the webhook until the entry is unloaded. Call it before the sensors are set up."""
     if home.options[CONF_COUNT_PEOPLE] == "off":
         return
     hass, unload = home.hass, home.entry.async_on_unload
-    module = f"{await _async_serve(hass)}/count/page.js"
+    module = f"{await async_frontend_url(hass)}/count/page.js"
     await panel_custom.async_register_panel(
         hass, PAGE, "csi-rooms-count", "Count people", "mdi:account-voice", module_url=module
     )

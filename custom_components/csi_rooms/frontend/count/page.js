@@ -53,7 +53,7 @@ class CsiRoomsCount extends HTMLElement {
   }
 
   #draw() {
-    if (!this.#hass) return;
+    if (!this.#hass?.areas) return;
     const area = this.#hass.areas[this.#areaId];
     const phase = this.#share?.phase;
     const menu = () => this.dispatchEvent(new Event("hass-toggle-menu", { bubbles: true, composed: true }));
