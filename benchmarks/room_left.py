@@ -58,7 +58,7 @@ def scene(home: Home, movement: Movement, case: str, start: int, rng: np.random.
             yield "plain, from a phone", judge(trail.occupied(now), plan.names[there])
         for command, area in list(waiting.items()) if now >= said else ():
             guess = trail.left(now, area)
-            if guess.sure or not trail.is_unsettled(area) or now == said + PATIENCE:
+            if guess.sure or not trail.is_unsettled(now, area) or now == said + PATIENCE:
                 del waiting[command]
                 yield command, judge(guess, None if case == STAYED else plan.names[there])
 

@@ -31,7 +31,7 @@ from .trail import Guess, Trail
 from .turns import Question, Reply, Speaker, either
 
 PATIENCE = 5
-"""Movement outlasts whoever made it, so a quick speaker waits up to this many seconds for it to end."""
+"""Movement shows a few seconds late, so a quick speaker waits up to this many seconds for it."""
 
 
 class Lights:
@@ -75,7 +75,7 @@ class Lights:
     async def _async_left(self, here: str | None) -> Guess:
         guess = self._trail.left(time.monotonic(), here)
         for _ in range(PATIENCE):
-            if guess.sure or not self._trail.is_unsettled(here):
+            if guess.sure or not self._trail.is_unsettled(time.monotonic(), here):
                 break
             await asyncio.sleep(1)
             guess = self._trail.left(time.monotonic(), here)

@@ -18,6 +18,8 @@ CROSSING = 5
 """Seconds in which both rooms may show one person who goes through a door."""
 BEFORE = 30
 """Seconds before that for which the room arrived in must have been still."""
+SPILL = 0.3
+"""A room with less than this share of another's movement is still: that much spills over."""
 
 
 class Guess(NamedTuple):
@@ -68,9 +70,9 @@ class Trail:
         seconds = self._ranked(now - PRESENT, now)
         return Guess(list(seconds), self._all_heard and len(seconds) == 1 and sum(seconds.values()) > BLIP)
 
-    def is_unsettled(self, here: str | None) -> bool:
-        """Whether there is movement that may be the last of the speaker's in the room that they have left."""
-        return any(self._is_moving(room) for room in self._spans if room != here)
+    def is_unsettled(self, now: float, here: str | None) -> bool:
+        """Whether a move from another room may be so fresh that it does not fully show yet."""
+        return any(self._ended(room) > now - 2 * CROSSING for room in self._spans if room != here)
 
     def left(self, now: float, here: str | None) -> Guess:
         """The rooms that have just emptied, for someone who is now `here`, or anywhere."""
@@ -82,9 +84,10 @@ class Trail:
         ended = self._ended(best)
         rivalled = any(2 * seconds[room] >= seconds[best] or self._ended(room) > ended for room in others)
         # Movement also ends when someone sits down. It must have gone on in a room that was still until then.
+        before = ended - CROSSING - BEFORE, ended - CROSSING
         arrived = any(
             self._heard_since[room] <= ended - CROSSING
-            and self._seconds(room, ended - CROSSING - BEFORE, ended - CROSSING) < BLIP
+            and self._seconds(room, *before) < SPILL * self._seconds(best, *before)
             and self._seconds(room, ended - BLIP, now) > (0 if here else BLIP)
             for room in self._spans
             if room != best and here in (None, room)

@@ -8,6 +8,7 @@ from custom_components.csi_rooms.const import DOMAIN
 from custom_components.csi_rooms.engine.results import Placement, Result, Status
 from custom_components.csi_rooms.grouping import Grouping
 from custom_components.csi_rooms.movement import Movement
+from custom_components.csi_rooms.voice import lights
 from tests.integration.assist.house import House
 
 
@@ -89,6 +90,7 @@ async def rooms(house, freezer, monkeypatch):
     async def movement(self):
         return dict(rooms.movement)
 
+    monkeypatch.setattr(lights, "PATIENCE", 0)  # The clock is frozen.
     monkeypatch.setattr(Grouping, "_async_place", place)
     monkeypatch.setattr(Movement, "_async_update_data", movement)
     await rooms.start()

@@ -53,14 +53,16 @@ async def test_from_a_phone(house, rooms, lights, hass_admin_user):
     assert dark(lights) == {"Lounge"}
 
 
-async def test_a_quick_speaker_waits_for_the_room_to_empty(hass, rooms, lights):
+@pytest.mark.parametrize("first", [{"Hall": True}, {"Bathroom": False}])
+async def test_a_quick_speaker_waits_for_the_move_to_show(hass, rooms, satellite, monkeypatch, first):
+    monkeypatch.setattr("custom_components.csi_rooms.voice.lights.PATIENCE", 5)
     await walk(rooms, "Bathroom")
-    await rooms.move(Hall=True)
-    speaker = Speaker(Context())
+    await rooms.move(**first)
+    speaker = Speaker(Context(), satellite.device_id)
     replying = asyncio.create_task(hass.data[DATA_VOICE].lights.async_off_behind(speaker))
     await rooms.wait(3)
     assert not replying.done()
-    await rooms.move(Bathroom=False)
+    await rooms.move(Bathroom=False, Hall=True)
     await rooms.wait(1)
     assert str(await replying) == "Turned off the lights in Bathroom."
 
