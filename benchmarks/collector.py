@@ -125,7 +125,7 @@ async def days(folder: Path, session: aiohttp.ClientSession) -> None:
 
 
 async def disk(folder: Path, _: aiohttp.ClientSession) -> None:
-    """Sectors that reach a fresh ext4 disk, journal included, when 100 links are stored and flushed every two minutes."""
+    """Sectors that reach a fresh ext4 disk, journal included, when 100 links are stored every two minutes."""
     image, mount, minutes = folder / "disk.img", folder / "disk", 240
     mount.mkdir()
 

@@ -1,10 +1,7 @@
 """`python -m csi_collector`: the collector from this folder alone, as its image runs it."""
 
 import argparse
-import os
 import sys
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin after each small product
 
 from . import addon, command
 from .errors import InputError

@@ -14,6 +14,9 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from yarl import URL
 
+# Before numpy is loaded: idle threads of its BLAS spin after each small product.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 from .credentials import TOKEN_VARIABLE, load_token, tls_context
 from .errors import InputError
 from .people import routes as people

@@ -34,8 +34,10 @@ def load_token(data: Path) -> str:
 
 def tls_context(data: Path, certificate: Path | None, key: Path | None) -> ssl.SSLContext:
     """Serves the given certificate, or else a self-signed one. Logs its fingerprint, for a person to compare."""
-    if certificate is None and not (certificate := data / "certificate.pem").exists():
-        replace(certificate, _self_signed())
+    if certificate is None:
+        certificate = data / "certificate.pem"
+        if not certificate.exists():
+            replace(certificate, _self_signed())
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     try:
         context.load_cert_chain(certificate, key, password=b"")

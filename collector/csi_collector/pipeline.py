@@ -104,8 +104,8 @@ class Pipeline:
 
     def _track(self, frames: Frames) -> _Track:
         if (track := self._tracks.get(frames.link)) is None:
-            track = _Track((self._source, *frames.link), Meter(), extractor=self._spec and Extractor(self._spec))
-            self._tracks[frames.link] = track
+            extractor = Extractor(self._spec) if self._spec else None
+            track = self._tracks[frames.link] = _Track((self._source, *frames.link), Meter(), extractor=extractor)
         track.last = frames.times[-1]
         return track
 

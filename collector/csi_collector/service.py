@@ -98,7 +98,8 @@ class Service:
         """Writes whichever of the small files has changed."""
         async with self._saving:
             contents = {"id": {"id": self.id}, "clock": self.clock.to_json(), "watch": self.settings.watch.to_json()}
-            await asyncio.to_thread(lambda: [self._documents[name].save(data) for name, data in contents.items()])
+            for name, data in contents.items():
+                await asyncio.to_thread(self._documents[name].save, data)
 
     def _tick(self) -> None:
         self._steer(self.clock.follow_system)

@@ -168,10 +168,7 @@ def decode_page(body: bytes) -> Page:
         members = archive.infolist()
         if any(member.compress_type for member in members) or sum(m.file_size for m in members) > len(body):
             raise ValueError("it would unpack to more than its size")
-        arrays = {
-            member.filename.removesuffix(".npy"): np.lib.format.read_array(io.BytesIO(archive.read(member)))
-            for member in members
-        }
+        arrays = {member.filename.removesuffix(".npy"): np.load(io.BytesIO(archive.read(member))) for member in members}
         meta, rows = json.loads(arrays["meta"].tobytes()), arrays["rows"]
         links = tuple(Link(f"{meta['id']}/{source}", *map(str, rest)) for source, *rest in meta["links"])
         if rows.ndim != 1 or any(rows.dtype[name].kind != "u" for name in COUNTING_COLUMNS):

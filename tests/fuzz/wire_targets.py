@@ -36,6 +36,7 @@ NAMES = list(members())
 
 def seeds():
     """A page, and its bare files, which `run` packs with valid checksums so that damage reaches their content."""
+    run([])  # imports Home Assistant before the fuzzer starts timing
     return [zipped(members()), SEPARATOR.join(members().values())]
 
 
