@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from .home import Home
 
 POLL = timedelta(seconds=1)
+RECENT = 3
+"""Seconds that count as now. More would be steadier, but the room just left would hide the next for longer."""
 PATIENCE = 1.5
 """Seconds to wait for a collector, so that one that hangs does not hold up the others' areas."""
 
@@ -27,7 +29,7 @@ async def async_live(collectors: Iterable[Collector]) -> Windows | None:
     async def ask(collector: Collector) -> Windows | None:
         try:
             async with asyncio.timeout(PATIENCE):
-                return await collector.client.live()
+                return await collector.client.live(RECENT)
         except CollectorError, TimeoutError:
             return None  # Its own poll reports that.
 

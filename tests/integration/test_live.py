@@ -9,10 +9,12 @@ import random
 import sys
 import time
 from contextlib import suppress
+from itertools import count
 
 import aiohttp
 
 from csi_rooms_cli.demo.instance import Device, Instance
+from csi_rooms_cli.simulator.capture import capture, header
 from custom_components.csi_rooms import segments
 from tests.collector.process import Collector, replayed
 from tests.integration.rig import answers, listed, spooled
@@ -22,13 +24,14 @@ PYTHON = os.environ.get("HOME_ASSISTANT_PYTHON", sys.executable)
 
 
 async def test_kills_lose_nothing_double_nothing_and_confuse_no_area(flat, tmp_path, socket_enabled):
-    home, capture = flat
+    home, past = flat
     kinds = [("known", "light"), ("new", "light"), ("satellite", "satellite")] * 3
     devices = [
         Device(f"{name} {room}", kind, mac, room if name == "known" else None)
         for (mac, room), (name, kind) in zip(home.rooms.items(), kinds, strict=True)
     ]
     folder = tmp_path / "config" / ".storage" / "csi_rooms"
+    record = folder.with_suffix(".home")
     chance, mid_write = random.Random(0), 0
 
     async def be_busy():
@@ -38,24 +41,39 @@ async def test_kills_lose_nothing_double_nothing_and_confuse_no_area(flat, tmp_p
                 await ha.act("csi_rooms.regroup")
                 await ha.act("homeassistant.reload_config_entry", entry_id=entry_id)
 
-    with Collector(tmp_path, "--replay", capture, "--speed", 200 / KILLS) as collector:
+    async def feed():
+        """Live frames of the empty flat, so that there is always something new to write."""
+        collector.stdin.write(header(home))
+        for second in count(int(time.time())):
+            await asyncio.sleep(second + 1 - time.time())
+            collector.stdin.write(b"".join(capture(home, second, second + 1)))
+
+    async def moment(aim):
+        """Returns at a random time, or just as a segment is being written, or just as our record has been."""
+        saved, deadline = record.stat().st_mtime_ns, time.monotonic() + busy_for * (chance.random() if aim == 0 else 2)
+        signs = [lambda: False, (folder / "unfinished").exists, lambda: record.stat().st_mtime_ns != saved]
+        while time.monotonic() < deadline and not signs[aim]():  # noqa: ASYNC110
+            await asyncio.sleep(0.0005)
+
+    with Collector(tmp_path, "--replay", f"flat={past}", "--speed", "max", "--stdin", "flat") as collector:
         async with Instance(tmp_path / "config", devices, python=PYTHON) as ha, aiohttp.ClientSession() as session:
             entry_id = await ha.add_integration(**answers(collector))
+            await replayed(collector.client(session))
             await ha.stop()
-            for _ in range(KILLS):
+            feeding = asyncio.create_task(feed())
+            for turn in range(KILLS):
                 (folder / "unfinished").unlink(missing_ok=True)
+                began = time.monotonic()
                 await ha.start()
+                busy_for = time.monotonic() - began  # A first grouping takes less than a start, on any machine.
                 busy = asyncio.create_task(be_busy())
-                aimed = chance.random() < 0.5
-                deadline = time.monotonic() + (5 if aimed else chance.uniform(0, 4))
-                while time.monotonic() < deadline and not (aimed and (folder / "unfinished").exists()):  # noqa: ASYNC110
-                    await asyncio.sleep(0.0005)
+                await moment(2 - turn % 3)
                 await ha.stop(kill=True)
                 await busy
                 mid_write += (folder / "unfinished").exists()
+            feeding.cancel()
 
             await ha.start()
-            await replayed(collector.client(session))
             placements = (await ha.act("csi_rooms.regroup", response=True))["placements"]
             assert {p["name"]: p["area_set_by"] for p in placements} == {
                 d.name: "person" if d.area else "us" for d in devices
@@ -69,5 +87,6 @@ async def test_kills_lose_nothing_double_nothing_and_confuse_no_area(flat, tmp_p
             await ha.stop()
             assert [entry for entry in ha.complaints() if " took " not in entry] == []  # A busy machine is slow.
             kept = listed(segments.read_windows(folder / segment.name) for segment in segments.scan(folder))
-            assert kept == await spooled(collector.client(session))
+            newest = max(start for _, start, _ in kept)  # The collector has closed more windows since.
+            assert kept == [window for window in await spooled(collector.client(session)) if window[1] <= newest]
             print(f"{KILLS} kills, {mid_write} in the middle of a write; {len(kept)} windows, each kept once")
