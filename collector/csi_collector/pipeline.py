@@ -13,6 +13,8 @@ from .windows import REACH, Meter, Rows, merge
 LIVE_SECONDS = 10
 LARGEST_BATCH = 4 << 20
 """Bytes of the papers' records."""
+MOST_WAITING = 1 << 20
+"""Bytes that are stored without waiting for their time."""
 
 
 @dataclass(slots=True)
@@ -35,7 +37,12 @@ class Pipeline:
         self._recent: deque[tuple[float, Batch]] = deque()
         self.horizon = 0.0
         """The steady time up to which frames have arrived. Windows that end later are still open."""
-        self.waiting_bytes = 0
+        self._waiting_bytes = 0
+
+    @property
+    def full(self) -> bool:
+        """Whether it is time to `take`."""
+        return self._waiting_bytes > MOST_WAITING
 
     def add(self, heard: list[Frames], shift: float = 0.0) -> None:
         """Measures frames, which are this many seconds behind the steady clock."""
@@ -62,7 +69,7 @@ class Pipeline:
                 self._keep(track, track.extractor.add(frames))
         batch = Batch(list(numbers), concatenate(pieces))
         self._pending[seconds].append(batch)
-        self.waiting_bytes += batch.size
+        self._waiting_bytes += batch.size
         if newest > live_since:
             self._recent.append((newest, Batch(batch.links, batch.rows[batch.rows["start"] > live_since - 2])))
 
@@ -94,7 +101,7 @@ class Pipeline:
                 batches.append(Batch(records=records))
             records.append((name, record))
             size += record.values.nbytes
-        self._records, self.waiting_bytes = [], 0
+        self._records, self._waiting_bytes = [], 0
         return batches
 
     def restart(self) -> None:
@@ -112,4 +119,4 @@ class Pipeline:
     def _keep(self, track: _Track, record: Record) -> None:
         if len(record.starts):
             self._records.append((track.name, record))
-            self.waiting_bytes += record.values.nbytes
+            self._waiting_bytes += record.values.nbytes

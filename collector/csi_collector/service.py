@@ -23,7 +23,6 @@ from .windows import merge
 
 STORE_SECONDS = 130
 """Between writes when nobody fetches. Each write costs whole blocks and a journal entry, which wear an SD card."""
-STORE_BYTES = 1 << 20
 
 
 class Service:
@@ -127,10 +126,10 @@ class Service:
     async def _keep_storing(self) -> None:
         saved = self.clock.steady()
         while True:
-            await asyncio.sleep(1)
+            replaying = any(source.kind == "replay" and source.state == "running" for source in self.sources)
+            await asyncio.sleep(PAUSE if replaying else 1)
             patience = self.settings.window_seconds if self.settings.walk_seconds_left else STORE_SECONDS
-            waiting = sum(source.pipeline.waiting_bytes for source in self.sources)
-            if self.clock.steady() - self._stored > patience or waiting > STORE_BYTES:
+            if self.clock.steady() - self._stored > patience or any(source.pipeline.full for source in self.sources):
                 self._seal(self.clock.offset)
                 await self._store()
             if self.clock.steady() - saved > STORE_SECONDS:  # after a full disk, or a jump of the system's clock

@@ -12,7 +12,7 @@ from ..decode import Decoder, read_file
 from ..errors import InputError
 from ..frames import Frames
 from ..settings import WINDOW_SECONDS, Settings
-from .base import Source
+from .base import PAUSE, Source
 
 CHUNK = 4 << 20
 SAME_RECORDING = 3600.0
@@ -59,7 +59,7 @@ class Replay(Source):
         watch = None
         while self._span is None:
             while self.settings.watch is watch or not self.settings.watch.devices:  # noqa: ASYNC110
-                await asyncio.sleep(0.05)
+                await asyncio.sleep(PAUSE)
             watch = self.settings.watch
             try:
                 self._span = await asyncio.to_thread(self._scan, Decoder(watch.devices))
@@ -102,6 +102,8 @@ class Replay(Source):
         self.activity.began = clock.steady()
         chunks = self._chunks()
         while True:
+            while self.pipeline.full:  # noqa: ASYNC110 - decoding is faster than storing
+                await asyncio.sleep(PAUSE)
             self.follow_settings()
             if (ahead := await asyncio.to_thread(next, chunks, None)) is None:
                 return
