@@ -14,7 +14,7 @@ ROOM_MS = 120_000
 
 @pytest.mark.timeout(600)
 async def test_from_the_config_flow_through_a_walk_to_turning_off_the_light(tmp_path, open_page, python):
-    house = House(FURNISHING[:2])
+    house = House(FURNISHING[:2], seed=13)
     async with (
         Instance(tmp_path / "config", house.devices(), python=python) as home,
         collector(tmp_path / "collector", house) as answers,

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +28,9 @@ KNOWN = ("TV plug", "Kettle plug", "Blanket plug")
 """One device in each room but the last, which is left for the panel to ask about."""
 HOURS = 3
 """Of the past: enough to place the others from those."""
-SEED = 0
+SEED = 3
+STONE = replace(BRICK, wall_loss=15)
+"""Thick walls make this an easy house, so that every run tells the same story."""
 STAY = 20
 """Seconds in each room, when no walk says where to go."""
 
@@ -36,7 +39,7 @@ class House:
     """Its person strolls from room to room, or follows a guided walk."""
 
     def __init__(self, furnishing: Furnishing = FURNISHING, seed: int = SEED) -> None:
-        self._home = random_home(seed, [len(room) for room in furnishing], physics=BRICK)
+        self._home = random_home(seed, [len(room) for room in furnishing], physics=STONE)
         self._rng = np.random.default_rng(seed)
         self._walker = Walker(self._home.plan, 0, time.time(), self._rng)
         self._stays_until = 0.0
