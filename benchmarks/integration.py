@@ -49,19 +49,19 @@ def pages(devices: int, seconds: int, each: int) -> Iterator[Any]:
     """Two simulated hours of 50 devices, repeated over time and devices with fresh noise in every number."""
     home = random_home(0, [EACH] * ROOMS, "bfi", physics=BRICK)
     home.live_in(4, START, START + SIMULATED)
-    base, rng = record(home, START, START + SIMULATED).rows, np.random.default_rng(0)
-    base = base[np.argsort(base["start"], stable=True)]
+    heard, rng = record(home, START, START + SIMULATED), np.random.default_rng(0)
+    base = heard.rows[np.argsort(heard.rows["start"], stable=True)]
     records, copies = ours("engine.records"), -(-devices // (ROOMS * EACH))
-    macs = [mac_address(number + 1) for number in range(copies * ROOMS * EACH)]
+    numbers = {device.mac: number for number, device in enumerate(home.devices, 1)}
     links = tuple(
-        records.Link("collector/home", mac, kind, "5180 MHz, VHT SU 3x1 80 MHz")
-        for kind in ("bfi", "rssi")
-        for mac in macs
+        records.Link("collector/home", mac_address(numbers[link.device] + copy * ROOMS * EACH), link.kind, "5180 MHz")
+        for copy in range(copies)
+        for link in heard.links
     )
     for at in range(0, seconds, each):
         part = base[slice(*np.searchsorted(base["start"], START + at % SIMULATED + np.array([0, each])))]
-        rows = np.tile(part, 2 * copies)
-        rows["link"] += np.arange(2 * copies, dtype=np.uint16).repeat(len(part)) * ROOMS * EACH
+        rows = np.tile(part, copies)
+        rows["link"] += np.arange(copies, dtype=np.uint16).repeat(len(part)) * len(heard.links)
         rows["start"] += at - at % SIMULATED
         for column in ("level", "variance", "shape"):
             rows[column] *= rng.lognormal(0, 0.02, rows[column].shape)

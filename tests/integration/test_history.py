@@ -158,6 +158,15 @@ async def test_nothing_is_lost_or_doubled_whatever_befalls_disk_and_collector(ri
     assert "collector_down" not in rig.issues
 
 
+async def test_two_collectors_feed_one_grouping(rig, engine, playing, flat, tmp_path):
+    with Collector(tmp_path / "other", "--replay", flat[1], "--speed", "max") as other:
+        await rig.load()
+        await rig.start(other)
+        client = other.client(async_get_clientsession(rig.hass))
+        await replayed(client)
+        assert await grouped(rig, engine) == sorted(playing.windows + await spooled(client))
+
+
 async def test_damaged_and_newer_files_are_kept_and_reported_and_the_rest_is_used(rig, engine):
     rig.add("lamp", mac="02:00:00:00:00:61")
     await rig.start()

@@ -1,16 +1,19 @@
 """The integration as a whole: its schedule, who may use it, what it tells, and what it leaves behind."""
 
+import errno
 import io
 import json
 import zipfile
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import pytest
+from homeassistant.config_entries import ConfigEntryDisabler
 from homeassistant.core import Context
 from homeassistant.exceptions import ServiceValidationError, Unauthorized
 from pytest_homeassistant_custom_component.common import async_capture_events
 
-from custom_components.csi_rooms import logbook
+from custom_components.csi_rooms import export, logbook
 from custom_components.csi_rooms.diagnostics import async_get_config_entry_diagnostics
 from custom_components.csi_rooms.engine.recording import Recording
 from custom_components.csi_rooms.engine.records import Windows
@@ -102,6 +105,33 @@ async def test_a_recording_is_downloaded_by_an_admin_without_addresses_names_or_
     (tmp_path / "recording.zip").write_bytes(body)
     recording = Recording.open(tmp_path / "recording.zip")
     assert (len(recording.true_rooms), sum(len(chunk.rows) for chunk in recording.windows())) == (1, 120)
+
+
+async def test_a_download_that_cannot_be_made_says_why(rig, hass_client):
+    await rig.start()
+    client = await hass_client()
+    with patch.object(export.recording, "write", side_effect=OSError(errno.ENOSPC, "No space left on device")):
+        assert "No space left" in (await (await client.get(export.PATH)).json())["message"]
+    await rig.unload()
+    assert "not running" in (await (await client.get(export.PATH)).json())["message"]
+
+
+async def test_disabling_withdraws_its_issues(rig, idle_collector):
+    await rig.start(idle_collector)
+    assert rig.issues
+    await rig.hass.config_entries.async_set_disabled_by(rig.entry.entry_id, ConfigEntryDisabler.USER)
+    await rig.settle()
+    assert not rig.issues
+
+
+async def test_a_large_home_is_placed_whole(rig, engine):
+    names = [f"lamp {number}" for number in range(60)]
+    for name in names:
+        rig.add(name)
+    await rig.start()
+    await engine.answers(dict.fromkeys(names, "Hall"))
+    assert rig.state("sensor.csi_rooms_placed_devices") == "60"
+    assert sum(entity.translation_key == "placement" for entity in rig.entities.entities.values()) == 60
 
 
 async def test_diagnostics_hold_no_token_address_or_name(rig, engine, idle_collector):

@@ -9,6 +9,8 @@ from homeassistant.helpers.aiohttp_client import async_get_clientsession
 from homeassistant.util import dt as dt_util
 from pytest_homeassistant_custom_component.common import async_capture_events
 
+from csi_rooms_cli.simulator.record import record
+from csi_rooms_cli.simulator.trials import START
 from custom_components.csi_rooms import walk
 from custom_components.csi_rooms.walk import Phase
 
@@ -79,6 +81,18 @@ async def test_a_walk_places_the_devices_and_is_remembered(rig, engine, hurried)
     rig.area("Hall")
     await rig.act("regroup")
     assert visited(engine) == [("kitchen", 45)]
+
+
+async def test_the_devices_of_the_room_being_walked_are_shown_responding(rig, flat, hurried):
+    still, walked = (record(flat[0], START + at, START + at + 60, 2) for at in (0, 260))
+    await rig.act("walk_room", area_id=rig.area("Living room"))
+    now = int(time.time()) // 2 * 2 + 2
+    for windows, delay in (still, 0), (walked, 60):
+        windows.rows["start"] = windows.rows["start"] - windows.rows["start"].min() + now + delay
+        rig.home.walk.async_note(windows)
+    await rig.until(lambda: rig.home.walk.responses)
+    assert rig.home.walk.responses[rig.ids["lamp"]] > 0.5
+    assert rig.home.walk.ends_at == pytest.approx(now + walk.ROOM_SECONDS, abs=30)
 
 
 async def test_a_cancelled_walk_is_forgotten_and_displaces_no_earlier_one(rig, engine, hurried):
