@@ -23,5 +23,5 @@ def lab(socket_enabled):
         try:
             inside = stack.enter_context(namespace())
         except PermissionError:
-            pytest.skip("needs permission to make a network namespace: run as root, or under `unshare -r`")
+            pytest.skip("needs permission to make a network namespace: run as root")
         yield inside

@@ -15,7 +15,7 @@ from custom_components.csi_rooms.client import Device, Page
 
 ACCESS_POINT = "02:aa:00:00:00:01"
 THOROUGH = bool(os.environ.get("CSI_ROOMS_THOROUGH"))
-"""Runs the fault and fuzz tests at their full counts, which takes minutes."""
+"""Kills the collector 50 times instead of 3."""
 
 type Table = dict[tuple[str, str, int], Any]
 """Windows by device, kind and start."""
