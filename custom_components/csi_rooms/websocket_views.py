@@ -39,7 +39,7 @@ def home_view(home: Home) -> View:
 def _collector_view(collector: Collector) -> View:
     states = {None: "up", Trouble.UNREACHABLE: "down", Trouble.TOKEN_REFUSED: "refused"}
     return {
-        "name": collector.title,
+        "title": collector.title,
         "state": states.get(collector.trouble, "unusable"),
         "problems": [problem.message for problem in collector.health.problems] if collector.health else [],
     }

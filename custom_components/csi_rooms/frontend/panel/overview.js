@@ -22,7 +22,8 @@ export function notice(level, title, text, action) {
 export const settingsLink = () => h("a.plain", { href: SETTINGS }, "Settings");
 
 export function collectorNotices({ collectors }) {
-  return collectors.flatMap(({ name, state, problems }) => {
+  return collectors.flatMap(({ title, state, problems }) => {
+    const name = `Collector “${title}”`;
     if (state === "refused") {
       return notice("error", `${name} refuses the token`, "Enter its current token in the settings.", settingsLink());
     }
