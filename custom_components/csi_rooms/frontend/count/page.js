@@ -3,7 +3,8 @@
 import { button, h, icon, render } from "../panel/dom.js";
 import { Share } from "./share.js";
 
-const styles = await Promise.all(
+// Not awaited here: Home Assistant would hand its state to an element that is not defined yet.
+const styles = Promise.all(
   ["../panel/controls.css", "page.css"].map(async (name) => {
     const response = await fetch(new URL(name, import.meta.url));
     return new CSSStyleSheet().replace(await response.text());
@@ -33,8 +34,8 @@ class CsiRoomsCount extends HTMLElement {
     this.#draw();
   }
 
-  connectedCallback() {
-    this.#root.adoptedStyleSheets = styles;
+  async connectedCallback() {
+    this.#root.adoptedStyleSheets = await styles;
   }
 
   disconnectedCallback() {
