@@ -20,7 +20,7 @@ from csi_rooms_engine.records import Windows
 from custom_components.csi_rooms.voice.lights import PATIENCE
 from custom_components.csi_rooms.voice.trail import Guess, Trail
 
-FIRST_SEED = 8_100_000
+FIRST_SEED = 8_300_000
 """Far from the seeds that `auto` is fitted on, and from those on which the rules were chosen."""
 LIVE = 4
 ALONE, COMPANY, STAYED = "alone", "someone sits down in a third room", "has not left; someone next door sits down"
@@ -79,7 +79,8 @@ def main() -> None:
             counts.update((command, case, outcome) for command, outcome in outcomes)
     print("| Command | Speaker | Right room | Asks | Wrong room |\n|---|---|---|---|---|")
     for command, case in sorted({key[:2] for key in counts}):
-        print("", command, case, *(counts[command, case, it] for it in ("right", "asks", "wrong")), "", sep=" | ")
+        right, asks, wrong = (counts[command, case, outcome] for outcome in ("right", "asks", "wrong"))
+        print(f"| {command} | {case} | {right} | {asks} | {wrong} |")
 
 
 if __name__ == "__main__":

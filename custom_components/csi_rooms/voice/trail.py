@@ -17,8 +17,10 @@ BLIP = 2.5
 CROSSING = 5
 """Seconds in which both rooms may show one person who goes through a door."""
 BEFORE = 30
-"""Seconds before that for which the room arrived in must have been still."""
-SPILL = 0.3
+"""Seconds before that for which all rooms but the one left must have been still."""
+STAY = 10
+"""Seconds of movement that the room left must have had in them."""
+SPILL = 0.2
 """A room with less than this share of another's movement is still: that much spills over."""
 
 
@@ -83,13 +85,14 @@ class Trail:
         best, *others = rooms
         ended = self._ended(best)
         rivalled = any(2 * seconds[room] >= seconds[best] or self._ended(room) > ended for room in others)
-        # Movement also ends when someone sits down. It must have gone on in a room that was still until then.
-        before = ended - CROSSING - BEFORE, ended - CROSSING
+        before = self._ranked(ended - CROSSING - BEFORE, ended - CROSSING)
+        stay = before.pop(best, 0.0)
+        alone = stay >= STAY and all(count < SPILL * stay for count in before.values())
+        # Movement also ends when someone sits down. It must have gone straight on in another room.
         arrived = any(
             self._heard_since[room] <= ended - CROSSING
-            and self._seconds(room, *before) < SPILL * self._seconds(best, *before)
-            and self._seconds(room, ended - BLIP, now) > (0 if here else BLIP)
+            and self._seconds(room, ended - BLIP, min(now, ended + CROSSING)) > (0 if here else BLIP)
             for room in self._spans
             if room != best and here in (None, room)
         )
-        return Guess(rooms, arrived and not rivalled)
+        return Guess(rooms, alone and arrived and not rivalled)

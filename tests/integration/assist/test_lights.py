@@ -32,10 +32,10 @@ def dark(lights):
     return {name for name, light in lights.items() if not light.is_on}
 
 
-async def walk(rooms, *path, seconds=8):
+async def walk(rooms, *path, stay=20):
     for room in path:
         await rooms.move(**{name: name == room for name in path})
-        await rooms.wait(seconds)
+        await rooms.wait(stay if room == path[0] else 8)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ async def test_it_never_guesses(hass, rooms, lights, satellite, case):
         await walk(rooms, "Lounge")
         await rooms.move(**{"Lounge": None, "Hall": True} if case == "links silent" else {"Lounge": False})
     else:
-        await walk(rooms, "Lounge", "Hall", seconds=2 if case == "a blip" else 10)
+        await walk(rooms, "Lounge", "Hall", stay=6 if case == "a blip" else 20)
     await rooms.wait(60 if case == "long ago" else 3)
     if case == "deleted":
         ar.async_get(hass).async_delete("lounge")

@@ -82,7 +82,7 @@ async def test_lights(hass, house, rooms):
     hall, den = [await house.add(Light, f"{name} bulb", name, is_on=True) for name in ("Hall", "Den")]
     await rooms.set_options(follow_movement=True)
     await rooms.move(Hall=True, Den=False)
-    await rooms.wait(10)
+    await rooms.wait(20)
     await rooms.move(Hall=False, Den=True)
     await rooms.wait(10)
     await call(await turn(hass, None), "turn_off_lights_behind")
