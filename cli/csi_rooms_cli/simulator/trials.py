@@ -121,10 +121,11 @@ def trial(
     return Trial(home, people, windows, visits, end)
 
 
-def any_trial(seed: int) -> Trial:
+def any_trial(seed: int, sort: str | None = None) -> Trial:
     """A walk, some hours of life, both, or an empty home."""
     rng = np.random.default_rng([seed, 4])
-    sort = rng.choice(["walk", "life", "both", "empty"], p=[0.5, 0.41, 0.06, 0.03])
+    drawn = str(rng.choice(["walk", "life", "both", "empty"], p=[0.5, 0.41, 0.06, 0.03]))
+    sort = sort or drawn
     hours = {"walk": 0, "empty": 2}.get(sort, rng.choice([0.25, 1, 3, 5, 6, 8, 8]))
     residents = 0 if sort == "empty" else int(rng.choice([1, 1, 2, 2, 3, 4, 5]))
     return trial(any_home(seed), hours, residents, sort in ("walk", "both"), rng.random() < 0.6, skipping=0.25)

@@ -4,7 +4,8 @@ It is the logarithm of the variance above a link's own idle floor, over the link
 response, and each unit below that is about 4 dB less.
 """
 
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -12,13 +13,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import grey_opening, uniform_filter1d
 
-from .grid import SLOT, Floats, Grid, Series
+from .grid import SLOT, Floats, Grid
 from .records import Link
 
 FEWEST_WINDOWS, FEWEST_FRAMES = 8, 24
 """A link with less than this is too quiet to measure."""
 FEWEST_COLUMNS = 30
 """With less movement than this, the liveliest windows still give a guess at the groups."""
+MOST_COLUMNS = 12000
+"""The latest windows with movement that are used, besides those of guided walks: 33 hours of it."""
+MOST_VIEWS = 6
 HUM = 1800
 """Seconds. What disturbs a link for this long without a break is a fan or interference, and not movement."""
 MOVING = 4.0
@@ -58,7 +62,7 @@ class Activity:
     moving: Floats
     """(devices,): the number of columns in which each saw movement."""
     traits: Floats
-    """(devices, 5): depth from peak to noise, log of the peak, level in tens of dB, log frames a window, is `rssi`."""
+    """(devices, 6): depth, log of the peak, level in tens of dB, log frames a window, is `rssi`, receivers."""
     scales: dict[Link, Scale]
 
     @property
@@ -73,9 +77,10 @@ class Activity:
         heard = np.isfinite(power)
         return np.nan_to_num(power - (np.median(power[heard]) if heard.any() else 0)).clip(-10, 10).astype(np.float32)
 
-    def of(self, rows: Sequence[int]) -> Activity:
+    def of(self, chosen: Container[str]) -> Activity:
         """Some of the devices."""
-        keep, devices = list(rows), [self.devices[row] for row in rows]
+        keep = [row for row, device in enumerate(self.devices) if device in chosen]
+        devices = [self.devices[row] for row in keep]
         return replace(
             self, devices=devices, values=self.values[keep], moving=self.moving[keep], traits=self.traits[keep]
         )
@@ -112,36 +117,59 @@ def blend(parts: Sequence[Floats], weights: Sequence[float]) -> Floats:
     return np.asarray(np.nansum(stacked * shares, 0) / np.where(total > 0, total, np.nan))
 
 
-def measure(grid: Grid, since: Mapping[str, float], most: int = 12000) -> Activity:
-    """Each device's activity since its own moment, in a guided walk's columns and the latest `most` others."""
+def measure(grid: Grid, since: Mapping[str, float], receiver: str | None = None) -> Activity:
+    """Each device's activity since its own moment, as one receiver hears it or as all do."""
     devices, rows, seen, traits, scales = [], [], [], [], {}
     for device, links in grid.devices.items():
         counts = grid.starts >= since.get(device, 0)
-        measured = {link: part for link in links if (part := _measure_link(link, grid, grid.series(link), counts))}
-        if measured:
+        chosen = (link for link in links if receiver in (None, link.receiver))
+        if measured := {link: part for link in chosen if (part := _measure_link(link, grid, counts))}:
             own, activities, deviations, link_traits = zip(*measured.values(), strict=True)
-            weights = [scale.weight for scale in own]
+            weights = _says(dict(zip(measured, own, strict=True)))
             devices.append(device)
             rows.append(blend(activities, weights).astype(np.float16))
-            seen.append(blend(deviations, weights) > MOVING)
-            traits.append(blend(link_traits, weights))
-            scales.update(zip(measured, own, strict=True))
+            above = blend(deviations, weights)
+            seen.append((above > MOVING).astype(np.uint8) + (above > 2 * MOVING))
+            traits.append([*blend(link_traits, weights), min(len({link.receiver for link in measured}), 3)])
+            scales |= {
+                link: scale._replace(weight=say) for link, scale, say in zip(measured, own, weights, strict=True)
+            }
 
-    witnesses = np.sum(seen, axis=0, dtype=np.int32) if seen else np.zeros(len(grid.starts))
-    stirring = witnesses >= min(2, max(1, len(devices) - 2))
+    # Something stirs when two devices see it, or one sees it plainly. Noise seldom does that twice in a row.
+    stirring = np.sum(seen, axis=0, dtype=np.uint16) >= 2 if seen else np.zeros(len(grid.starts), bool)
+    lasting = stirring & np.roll(stirring, 1)
+    moving = np.array([np.count_nonzero(row[lasting]) for row in seen], np.float32)
     if rows and stirring.sum() < FEWEST_COLUMNS:
         stirring[np.argsort(-np.nan_to_num(np.fmax.reduce(rows), nan=-50), stable=True)[:FEWEST_COLUMNS]] = True
-    walked = grid.seconds < SLOT
-    columns = np.flatnonzero(stirring & (walked | (np.cumsum(stirring[::-1])[::-1] <= most)))
+    latest = stirring & (np.cumsum(stirring[::-1])[::-1] <= MOST_COLUMNS)
+    columns = np.flatnonzero(latest | (grid.seconds < SLOT))
     values = np.array([row[columns] for row in rows], np.float32).reshape(len(rows), len(columns))
-    moving = np.array([row[columns].sum() for row in seen], np.float32)
     starts, seconds = grid.starts[columns].astype(float), grid.seconds[columns].astype(float)
-    return Activity(devices, starts, seconds, values, moving, np.reshape(traits, (-1, 5)), scales)
+    return Activity(devices, starts, seconds, values, moving, np.reshape(traits, (-1, 6)), scales)
 
 
-def _measure_link(
-    link: Link, grid: Grid, series: Series, counts: Floats
-) -> tuple[Scale, Floats, Floats, Floats] | None:
+def measure_views(grid: Grid, since: Mapping[str, float]) -> list[Activity]:
+    """What all receivers hear together and then, if there are several, what those that hear most do on their own.
+
+    Each receiver has its own room and its own rooms on the way, so a mistake in one view is seldom made in another.
+    """
+    together = measure(grid, since)
+    heard = Counter(link.receiver for link in together.scales)
+    receivers = heard.most_common(MOST_VIEWS) if len(heard) > 1 else []
+    return [together, *(measure(grid, since, receiver) for receiver, _ in receivers)]
+
+
+def _says(scales: Mapping[Link, Scale]) -> list[float]:
+    """The weights of a device's links: the best of a receiver's links leads, but each receiver has a fair say."""
+    totals = defaultdict[str, float](float)
+    for link, scale in scales.items():
+        totals[link.receiver] += scale.weight
+    return [scale.weight / totals[link.receiver] ** 0.75 for link, scale in scales.items()]
+
+
+def _measure_link(link: Link, grid: Grid, counts: NDArray[np.bool_]) -> tuple[Scale, Floats, Floats, Floats] | None:
+    """Its scale, activity, standard deviations above its hum, and traits, from the columns that count."""
+    series = grid.series(link)
     heard = np.flatnonzero((series.count > 0) & np.isfinite(series.variance) & counts)
     variance, count = series.variance[heard], series.count[heard]
     if len(heard) < FEWEST_WINDOWS or count.sum() < FEWEST_FRAMES:

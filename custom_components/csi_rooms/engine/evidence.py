@@ -48,9 +48,10 @@ def _responses(scene: Scene, columns: Floats) -> Floats:
     )
 
 
-def visit_features(scene: Scene | None, visits: Sequence[Visit], rooms: Sequence[str], devices: int) -> Floats:
+def visit_features(scene: Scene, visits: Sequence[Visit], rooms: Sequence[str]) -> Floats:
     """(devices, rooms, features), all 0 where a device was not heard in a room's visits. The last is 1 elsewhere."""
-    if scene is None or not (inside := _visited(scene, visits, rooms)).any():
+    devices, inside = len(scene.level), _visited(scene, visits, rooms)
+    if not inside.any():
         return np.zeros((devices, len(rooms), VISIT_FEATURES), np.float32)
     anywhere, witnessed = inside.sum(0), scene.heard @ inside.T
     present = witnessed >= FEWEST_COLUMNS
@@ -81,6 +82,24 @@ def visit_features(scene: Scene | None, visits: Sequence[Visit], rooms: Sequence
         np.stack([*shares, *above_quiet, usual, np.log1p(np.minimum(witnessed, 300)), rooms_seen, present], -1)
     )
     return np.asarray(np.concatenate(parts, -1) * present[..., None], np.float32)
+
+
+def label_features(pairs: Floats, labels: Floats) -> Floats:
+    """(devices, rooms, features): how far likeness can be relied on here, going by the other known devices.
+
+    That is how alike they are within the room and between it and other rooms, and then both for the whole home.
+    """
+    others = 1 - np.eye(len(pairs), dtype=np.float32)
+    elsewhere = labels.sum(1, keepdims=True) - labels
+    columns = []
+    for partners in (labels, elsewhere):
+        sums = []
+        for values in (probability(pairs) * others, others):
+            own = labels * (values @ partners)
+            sums.append(own.sum(0) - own - partners * (values @ labels))
+        overall = np.broadcast_to(np.sum(sums, axis=2, keepdims=True), (2, *labels.shape))
+        columns += [(alike + 0.3) / (count + 1) for alike, count in (sums, overall)]
+    return np.stack(columns, -1)
 
 
 def mate_features(pairs: Floats, members: Floats) -> Floats:

@@ -96,11 +96,20 @@ def relative(likeness: Floats) -> list[Floats]:
 
 def device_features(scene: Scene) -> Floats:
     """(devices, features): how well each device is measured, and how far it merely follows the whole home."""
-    depth, peak, _, frames, is_rssi = scene.activity.traits.T
+    depth, peak, _, frames, is_rssi, receivers = scene.activity.traits.T
     home = scene.level.mean(0, keepdims=True)
     follows = _correlation(np.vstack([home, scene.level]), np.vstack([np.ones_like(home), scene.heard]), scene.weights)
     moments, echo = scene.moments(OWN_SHARES[1]), scene.activity.echo
-    columns = [depth, peak - np.median(peak), echo, frames, is_rssi, scene.heard @ scene.weights, follows[0, 1:]]
+    columns = [
+        depth,
+        peak - np.median(peak),
+        echo,
+        frames,
+        is_rssi,
+        receivers,
+        scene.heard @ scene.weights,
+        follows[0, 1:],
+    ]
     columns += [np.log1p(scene.activity.moving), np.sqrt(scene.standout**2 @ scene.weights)]
     columns += [(moments * scene.standout).sum(1), moments @ home[0], (scene.level - home) @ scene.weights + echo]
     return np.array(columns, np.float32).T

@@ -18,6 +18,7 @@ from .network import fitted, probability
 from .records import Link, Windows
 from .scene import Scene
 
+LIKELY = 0.4
 FEWEST_MOMENTS = 6
 """Firings of a sensor, during movement, from which its room can be told."""
 
@@ -32,13 +33,19 @@ class Zones:
     """(zones, zones): the second's activity when the movement is in the first."""
     quiet: Floats
     """(devices,): the activity of a still home."""
+    usual: Floats
+    """(devices,): the mean activity while anything moves."""
+    echo: Floats
 
     def features(self, values: Floats) -> tuple[Floats, Floats]:
         """From (devices, columns) activity: (zones, columns, features), and where each zone was heard."""
         heard = np.array([np.isfinite(values[list(rows)]).any(0) for rows in self.members])
-        mean, top, low, loud, calm = np.zeros((5, *heard.shape), np.float32)
+        mean, top, low, loud, calm, lead, echo = np.zeros((7, *heard.shape), np.float32)
         for zone, rows in enumerate(self.members):
             own, quiet = values[list(rows)], self.quiet[list(rows), None]
+            lead[zone], echo[zone] = (
+                np.fmax.reduce(own + offset[list(rows), None]) for offset in (-self.usual, self.echo)
+            )
             count = np.maximum(np.isfinite(own).sum(0), 1)
             mean[zone] = np.where(heard[zone], np.nansum(own, 0) / count, quiet.mean())
             top[zone], low[zone] = np.fmax.reduce(own), np.fmin.reduce(own)
@@ -51,7 +58,12 @@ class Zones:
             explained = np.maximum(explained, np.where(calm[zone] > 0.5, expected, -8))
             lacking[zone] = np.where(heard, expected - mean, -8).max(0).clip(-8)
         spill = (self.footprints.sum(1) - len(self.members) * np.diag(self.footprints)) / max(len(self.members) - 1, 1)
-        traits = [np.log([len(rows) for rows in self.members]), np.diag(self.footprints), spill]
+        traits = [
+            np.log([len(rows) for rows in self.members]),
+            np.diag(self.footprints),
+            spill,
+            np.full(len(spill), np.log(min(len(spill), 10))),
+        ]
         columns = [
             mean,
             top,
@@ -63,7 +75,8 @@ class Zones:
             lacking,
             np.broadcast_to(mean.mean(0), mean.shape),
         ]
-        columns += [own - best_other(own, 0) for own in (mean, np.nan_to_num(top, nan=-8), shift)]
+        for own in np.nan_to_num([mean, top, shift, lead, echo, calm, -lacking], nan=-8):
+            columns += [own - best_other(own, 0), own - own.mean(0)]
         columns += [np.broadcast_to(trait[:, None], mean.shape) for trait in traits]
         return np.nan_to_num(np.stack(columns, -1, dtype=np.float32)), heard
 
@@ -78,7 +91,9 @@ def find_zones(scene: Scene, members: Sequence[Sequence[int]]) -> Zones:
     count = max(1, len(scene.weights) // (3 * len(members) + 4))
     moments = (np.argsort(-scene.nearness[list(rows)].mean(0), kind="stable")[:count] for rows in members)
     footprints = np.array([np.median(levels[:, own], axis=1) for own in moments])
-    return Zones(tuple(map(tuple, members)), footprints, -scene.activity.depth)
+    return Zones(
+        tuple(map(tuple, members)), footprints, -scene.activity.depth, scene.level @ scene.weights, scene.activity.echo
+    )
 
 
 def recent_activity(recent: Windows, devices: Sequence[str], scales: Mapping[Link, Scale]) -> Floats:
@@ -113,7 +128,8 @@ class Movement:
         """Whether each room has movement in these last few seconds; None where none of its devices was heard."""
         chances = self._zones.chances(recent_activity(recent, self._devices, self._scales))[:, 0].tolist()
         return {
-            room: None if np.isnan(chance) else chance > 0.5 for room, chance in zip(self.rooms, chances, strict=False)
+            room: None if np.isnan(chance) else chance > LIKELY
+            for room, chance in zip(self.rooms, chances, strict=False)
         }
 
     def locate(self, times: Sequence[float]) -> tuple[str, float] | None:

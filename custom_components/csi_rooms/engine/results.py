@@ -37,7 +37,7 @@ class Placement:
     room: str | None = None
     """The best guess at its room, even when that is too unsure to assign."""
     confidence: float = 0.0
-    """The probability that `room` is right or, where `room` is None, that the device belongs in its group."""
+    """The probability that `room` is right or, for an `UNNAMED` device, that it belongs in its group."""
     candidates: tuple[str, ...] = ()
     """The likeliest rooms, best first."""
     mates: tuple[str, ...] = ()
@@ -76,5 +76,5 @@ class Result:
     walk_again: tuple[str, ...] = ()
     """Walked rooms where another walk would settle some device."""
     activity: dict[str, list[float | None]] = field(default_factory=dict)
-    """For plots: each device's activity from 0 to 1 (None in a gap), at the same few dozen telling moments."""
+    """For plots: how near the movement was to each device, from 0 to 1 (None in a gap), at the same few dozen moments."""
     movement: Movement | None = None

@@ -4,6 +4,7 @@ A person disturbs a link in proportion to how well both of its ends reach them. 
 the same for every device, so what is left after taking away the home's mean tells how near the person is to each.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -72,9 +73,19 @@ class Scenes:
     """Life without those who sit, whose one spot says little about a room and drowns out those who walk."""
 
     @property
+    def devices(self) -> list[str]:
+        return self.main.activity.devices
+
+    @property
     def main(self) -> Scene:
         """The one with most to show."""
         return max(filter(None, (self.walk, self.life)), key=lambda scene: len(scene.weights))
+
+
+def set_views(activities: Sequence[Activity]) -> list[Scenes]:
+    """The scenes of each activity that has any, or none if the first has none."""
+    views = [set_scenes(activity) for activity in activities]
+    return [view for view in views if view] if views[0] else []
 
 
 def set_scenes(activity: Activity) -> Scenes | None:
