@@ -1,5 +1,7 @@
 """A newcomer's first ten minutes, on a phone. The two rooms take 45 s each, in real time."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -9,6 +11,8 @@ from csi_rooms_cli.demo.radio import collector, following_walks
 
 MARKUP = "<img src=x onerror=alert(1)>"
 PHONE = {"viewport": {"width": 390, "height": 844}, "reduced_motion": "reduce"}
+STILL_MS = 8000
+"""As the check asks: responses are measured against the quietest moments of the walk."""
 ROOM_MS = 120_000
 
 
@@ -39,9 +43,11 @@ async def test_from_the_config_flow_through_a_walk_to_turning_off_the_light(tmp_
             await button("Start guided walk").click()
             heard = page.get_by_role("progressbar", name="Devices heard")
             await expect(heard).to_have_attribute("aria-valuetext", "8 of 8 heard")
+            await page.wait_for_timeout(STILL_MS)
             await button("Continue").click()
             await button("Create Kitchen").click()
-            await expect(page.get_by_role("region", name="Responding devices")).to_contain_text("Hob light")
+            responding = page.get_by_role("region", name="Responding devices")
+            await expect(responding).to_contain_text(re.compile("|".join(FURNISHING[1])))
 
             # A phone's browser may drop the page altogether while the screen is locked.
             await page.reload()

@@ -58,7 +58,7 @@ function check(app, walk) {
         missing.length
           ? "Switch on any that are off at the wall: only those that are heard can be placed. "
           : "All of them answer. ",
-        "The walk works best while everyone else keeps still, pets and robot vacuums included.",
+        "Stand still for ten seconds before you go on. The walk works best while everyone else keeps still, pets and robot vacuums included.",
       ),
       h(
         "div.actions",
