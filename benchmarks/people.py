@@ -110,12 +110,12 @@ def tune_auto(folder: Path, kept: Path) -> None:
     """Each half of the speakers is scored with weights fitted on the other half."""
     rows = []
     for case, pieces in heard(folder, kept):
-        rows.append((case.kind, case.half, case.talking.shape[1], auto.candidates(pieces).evidence))
+        rows.append((case.kind, case.half, case.talking.shape[1], auto.candidates(pieces).evidence, pieces.noisy))
         for seconds in SHORT:
             if (early := pieces.spans[:, 1] <= seconds * FRAMES).any():
-                part = auto.Pieces(pieces.spans[early], pieces.stretches[early], pieces.vectors[early])
+                part = auto.Pieces(pieces.spans[early], pieces.stretches[early], pieces.vectors[early], pieces.noisy)
                 spoke = int((case.talking[: seconds * FRAMES].sum(axis=0, dtype=float) >= FRAMES).sum())
-                rows.append((f"first {seconds} s", case.half, spoke, auto.candidates(part).evidence))
+                rows.append((f"first {seconds} s", case.half, spoke, auto.candidates(part).evidence, part.noisy))
 
     def fitted(*halves: int) -> Floats:
         used = [row for row in rows if row[1] in halves for _ in range(3 if row[0] in KINDS else 1)]
@@ -125,7 +125,9 @@ def tune_auto(folder: Path, kept: Path) -> None:
     print("kind          miscount   bias  in range  width")
     for kind in (*KINDS, *(f"first {seconds} s" for seconds in SHORT)):
         results = [
-            (truth, *clustering.choose(found, others[half])) for name, half, truth, found in rows if name == kind
+            (truth, *clustering.choose(found, others[half], noisy=noisy))
+            for name, half, truth, found, noisy in rows
+            if name == kind
         ]
         truth, best, low, high = np.array(results).T
         inside = ((low <= truth) & (truth <= high)).mean()

@@ -13,7 +13,7 @@ from tests.fuzz.target import targets
 
 # Instrumented code leaks the result of every comparison, which in the decoders is a whole array: load them plain.
 import_module("csi_collector.decode")
-with atheris.instrument_imports(include=["csi_collector", "custom_components"]):
+with atheris.instrument_imports(include=["csi_collector", "csi_rooms_cli", "custom_components"]):
     known = targets()
 
 parser = argparse.ArgumentParser(prog="scripts/fuzz", description=__doc__)

@@ -19,8 +19,10 @@ SHORTEST_PIECE, PIECE, STEP, SLACK = 70, 150, 65, 15
 """In frames."""
 MOST_PIECES = 220
 """About three minutes of talk. More would cost time, and only split each voice by its moods."""
-DISTURBED = 2.85
+DISTURBED, DISTURBED_IF_NOISY = 2.85, 2.0
 """Decibels."""
+NOISY = 0.15
+"""A recording is noisy if more than this share of its pieces is disturbed."""
 ENOUGH_SECONDS = 30
 COEFFICIENTS = 32
 TIMBRE, PITCH = 0.11, 0.3
@@ -37,6 +39,7 @@ class Pieces:
     """Which stretch of one voice each piece is from, numbered from 0 without gaps."""
     vectors: Floats
     """(pieces, dimensions). The first encoder.WIDTH are the embedding."""
+    noisy: bool
 
 
 class Auto:
@@ -65,12 +68,13 @@ class Auto:
         if not cut:
             return None
         power = mel_power(audio)
-        cut = _thin(undisturbed(cut, power))
+        calm, noisy = undisturbed(cut, power)
+        cut = _thin(calm)
         spans = np.concatenate(cut)
         cleaned = np.maximum(power - 2 * np.percentile(power, 10, axis=0), 0.05 * power)
         embeddings = self._encoder.embed([cleaned[start:end] for start, end in spans])
         stretches = np.repeat(np.arange(len(cut)), [len(stretch) for stretch in cut])
-        return Pieces(spans, stretches, describe(spans, embeddings, power, pitch(audio, 2 * HOP)))
+        return Pieces(spans, stretches, describe(spans, embeddings, power, pitch(audio, 2 * HOP)), noisy)
 
 
 def _cut(start: int, end: int) -> Integers:
@@ -79,8 +83,8 @@ def _cut(start: int, end: int) -> Integers:
     return np.column_stack([starts, np.minimum(end, starts + PIECE)])
 
 
-def undisturbed(cut: list[Integers], power: Floats) -> list[Integers]:
-    """Leaves out the pieces spoken over rain, barking or crying, which would pass for new voices.
+def undisturbed(cut: list[Integers], power: Floats) -> tuple[list[Integers], bool]:
+    """Leaves out pieces spoken over rain or crying, which would pass for new voices, and tells if there were many.
 
     Speech alone dips to the room's usual floor between syllables. Under another sound, it does not.
     """
@@ -96,10 +100,10 @@ def undisturbed(cut: list[Integers], power: Floats) -> list[Integers]:
     within, around = raised(0), raised(40)
     score = 0.11 * within.max(axis=1) + 0.17 * around.max(axis=1) + 0.76 * around[:, -1]
     score = np.convolve(np.pad(score, 1, "edge"), [0.3, 0.4, 0.3], "valid")
-    calm = np.split(
-        score <= max(DISTURBED, np.percentile(score, 40)), np.cumsum([len(stretch) for stretch in cut])[:-1]
-    )
-    return [stretch[start:end] for stretch, flags in zip(cut, calm, strict=True) for start, end in runs(flags)]
+    noisy = bool((score > DISTURBED).mean() > NOISY)
+    limit = max(DISTURBED_IF_NOISY if noisy else DISTURBED, np.percentile(score, 30))
+    calm = np.split(score <= limit, np.cumsum([len(stretch) for stretch in cut])[:-1])
+    return [stretch[start:end] for stretch, flags in zip(cut, calm, strict=True) for start, end in runs(flags)], noisy
 
 
 def _thin(cut: list[Integers]) -> list[Integers]:
@@ -146,10 +150,12 @@ def candidates(pieces: Pieces) -> clustering.Candidates:
 def voices(pieces: Pieces) -> Voices:
     """The likeliest speakers."""
     spans, found = stretch_spans(pieces), candidates(pieces)
-    best, low, high = clustering.choose(found.evidence)
+    best, low, high = clustering.choose(found.evidence, noisy=pieces.noisy)
     note = None
     if (seconds := np.diff(spans).sum() / FRAMES) < ENOUGH_SECONDS:
         note = f"Only {seconds:.0f} s of speech was heard, so some may not have spoken yet. Two minutes are best."
+    elif pieces.noisy:
+        note = "Other sounds covered much of the talk, so the count is less sure."
     elif high == clustering.MOST_SPEAKERS:
         note = f"At most {high} voices can be told apart, and there may be more."
     return Voices([spans[found.labels[best - 1] == label] * HOP for label in range(best)], low, high, note)

@@ -21,6 +21,9 @@ FEW, PLENTY = 25, 95
 COVERAGE = 0.91
 """A range grows by whole people until it holds this much probability, so it mostly holds a good deal more."""
 
+NOISE_DOUBT = 0.45
+"""Log odds against each further voice, when other sounds cover much of the talk."""
+
 WEIGHTS = np.append(
     [2.77, 4.65, -0.72, -0.16, -1.25, 1.46, 2.22, 0.52, -1.35, 5.94, 1.45],
     [6.07, 2.41, 2.74, -1.93, -1.31, 1.23, 0.01, -0.49, 0.44, -0.41, 0.23],
@@ -57,9 +60,9 @@ def candidates(vectors: Floats, stretches: Integers, weights: Floats) -> Candida
     return Candidates(partitions[:count], np.kron([plenty, 1 - plenty], np.column_stack(columns)))
 
 
-def choose(evidence: Floats, weights: Floats = WEIGHTS) -> tuple[int, int, int]:
+def choose(evidence: Floats, weights: Floats = WEIGHTS, *, noisy: bool = False) -> tuple[int, int, int]:
     """The median number of speakers, and the ends of a range that holds at least COVERAGE of the probability."""
-    scores = evidence @ weights
+    scores = evidence @ weights - noisy * NOISE_DOUBT * np.arange(len(evidence))
     chances = np.exp(scores - scores.max())
     chances = np.pad(chances / chances.sum(), 1)  # so that the index is the number of speakers
     best = low = high = int(np.searchsorted(chances.cumsum(), 0.5))

@@ -30,9 +30,9 @@ MARGIN = 3
 class Settings:
     """What the paper leaves open, and benchmarks/people.py tunes."""
 
-    loudness: float = 10.0
+    loudness: float = 12.0
     """Coefficient 0 of an average voiced frame. The larger it is, the smaller every angle."""
-    overlap: float = 30.0
+    overlap: float = 20.0
     """Degrees between the halves of a segment beyond which it holds more than one voice."""
 
 

@@ -1,0 +1,125 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.conversations import conversation, hum, party, with_noises
+from csi_collector.people import RATE, auto, clustering, phones, sensepresence
+from csi_collector.people.fusion import Phone, count_people
+from csi_collector.people.motion import Motion
+from csi_collector.people.pitch import pitch
+from csi_rooms_cli.audio import read_audio
+from csi_rooms_cli.phone_exports import read_motion
+from tests.people.sounds import model_folder, still, talk, voice, walking
+
+pytestmark = pytest.mark.usefixtures("socket_enabled")  # for the first fetch of the models
+CARRIED, STILL = (Motion(rows[:, 0], rows[:, 1:]) for rows in (walking(10), still(10)))
+
+
+def count(*given, method="auto"):
+    return count_people([Phone(f"phone {i}", *parts) for i, parts in enumerate(given)], method, model_folder(), print)
+
+
+@pytest.fixture(scope="module")
+def noises(shared):
+    return [read_audio(path) for path in sorted((shared / "people" / "noise").iterdir())]
+
+
+@pytest.fixture(scope="module")
+def adults(shared):
+    return [read_audio(path) for path in sorted((shared / "people" / "speech").glob("adult_*"))[::8]]
+
+
+@pytest.mark.parametrize("names", [("slt",), ("slt", "rms", "awb")])
+def test_counts_synthetic_voices_at_any_level(names):
+    for gain in (0.02, 5):
+        found = count([talk(*names, seconds=30) * gain])
+        assert found.range[0] <= found.speakers == len(names) <= found.range[1]
+
+
+@pytest.mark.parametrize("method", ["auto", "sensepresence"])
+def test_silence_noise_and_a_moment_give_zero_with_a_reason(method):
+    for audio in (np.zeros(5 * RATE, np.float32), 0.1 * hum(5 * RATE, np.random.default_rng(0))):
+        found = count([audio], method=method)
+        assert (found.people, found.range, found.notes, found.judged) == (0, (0, 0), ["No speech was heard."], True)
+    for length in (0, 1, RATE):
+        found = count([voice("slt")[:length]], method=method)
+        assert (found.people, found.judged) == (0, False)
+        assert "too short" in found.notes[0]
+
+
+def test_household_noise_is_nobody_and_adds_nobody(noises, adults):
+    assert count([np.resize(np.concatenate(noises), 120 * RATE)]).range == (0, 0)
+    rng = np.random.default_rng(0)
+    assert count([with_noises(conversation(adults[:3], rng, seconds=150)[0], noises, rng)]).speakers == 3
+
+
+def test_six_talk_and_four_keep_silent(shared, adults):
+    audios = party(adults, 4, np.random.default_rng(100))
+    motions = [read_motion(path, 50) for path in sorted((shared / "people" / "phones").glob("motionsense_sit*"))]
+    found = count(*zip(audios, motions, strict=False))
+    assert found.carried_phones == 10
+    assert 9 <= found.people <= 11
+    assert found.range[0] <= 10 <= found.range[1]
+    assert [phone.role for phone in found.phones] == ["speaker"] * 6 + ["silent"] * 4
+
+
+def test_speakers_with_phones_count_once_and_another_room_not_at_all():
+    first, second, listener, table = party([voice("slt"), voice("rms")], 2, np.random.default_rng(1), seconds=30)
+    found = count([first, CARRIED], [second, STILL], [listener, CARRIED], [table, STILL], [talk("awb"), CARRIED])
+    assert [phone.role for phone in found.phones] == ["speaker", "still", "silent", "still", "elsewhere"]
+    assert (found.speakers, found.carried_phones, found.people) == (2, 2, 3)
+
+
+def test_a_phone_that_hears_nothing_may_be_a_speakers():
+    found = count([talk("slt")], [None, CARRIED], [np.zeros(4 * RATE, np.float32), CARRIED])
+    assert (found.speakers, found.people, found.range[0]) == (1, 2, 2)
+    assert found.range[1] >= 3
+
+
+def test_fingerprints_find_the_lag_and_the_clearest_phone_leads():
+    audio, rng = talk("slt", "rms"), np.random.default_rng(7)
+    noisy, late = audio + 0.015 * hum(len(audio), rng), audio[400 * phones.HOP :]
+    ears = [phones.Ear.of(one) for one in (noisy, talk("slt", "rms", seed=1)[::-1], late, 0.1 * audio)]
+    together, apart = phones.conversations(ears)
+    assert list(apart) == [1]
+    assert {index: start - together[0] for index, start in together.items()} == {0: 0, 2: 400, 3: 0}
+    assert list(together)[phones.leader(phones.levels(ears, together)[0])] == 3
+
+
+@pytest.mark.parametrize("hertz", [85, 120, 210, 400])
+def test_pitch_of_a_buzz(hertz):
+    buzz = (np.arange(RATE) * hertz / RATE % 1 - 0.5).astype(np.float32)
+    assert np.median(pitch(buzz, 256)) == pytest.approx(hertz, rel=0.02)
+
+
+def test_the_baselines_band_pass():
+    tones = (np.sin(2 * np.pi * hertz * np.arange(RATE) / RATE) for hertz in (100, 1000, 6000))
+    gains = [sensepresence.band_pass(tone)[500:-500].std() / tone.std() for tone in tones]
+    assert gains == pytest.approx([0, 1, 0], abs=0.01)
+
+
+def test_the_baseline_counts_more_for_more_speakers(adults):
+    def total(groups):
+        talks = (conversation(group, np.random.default_rng(0), seconds=60)[0] for group in groups)
+        return sum(count([audio], method="sensepresence").speakers for audio in talks)
+
+    assert 0 < total([[one] for one in adults[:3]]) < total([adults, adults[::-1], adults[1:]])
+
+
+def test_a_long_talk_is_thinned_to_a_fixed_size(monkeypatch):
+    monkeypatch.setattr(auto, "MOST_PIECES", 24)
+    pieces = auto.Auto(model_folder()).pieces(talk("slt", "rms", seconds=45))
+    assert len(pieces.spans) <= 24
+    assert pieces.spans[-1, 1] > 3500
+    assert len(auto.voices(pieces).spans) == 2
+
+
+@settings(max_examples=25)
+@given(st.lists(st.integers(1, 4), min_size=1, max_size=30), st.sampled_from([0, 0.01, 1]))
+def test_any_pieces_give_whole_partitions_and_an_ordered_range(sizes, spread):
+    vectors = np.random.default_rng(len(sizes)).normal(0, spread, (sum(sizes), 289))
+    found = clustering.candidates(vectors, np.repeat(np.arange(len(sizes)), sizes), np.array(sizes, float))
+    assert [set(labels) for labels in found.labels] == [set(range(k + 1)) for k in range(len(found.evidence))]
+    best, low, high = clustering.choose(found.evidence)
+    assert 1 <= low <= best <= high <= len(sizes)
