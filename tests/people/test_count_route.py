@@ -9,11 +9,15 @@ import pytest
 from csi_rooms_cli.simulator import encode
 from custom_components.csi_rooms.client import RequestRefusedError
 from tests.collector.process import Collector, pages, until
-from tests.collector.traffic import macs, named, records, table
+from tests.collector.traffic import macs, named, offline, records, table
 from tests.people.sounds import model_folder, pcm, talk
 
 (LATER,) = macs(1, first=99)
 """Goes on sending after the count, since a stream's last window stays open until a later frame comes."""
+
+
+def reports(windows):
+    return sum(int(row["count"]) for (_, kind, _), row in windows.items() if kind == "bfi")
 
 
 async def test_counts_beside_a_capture_and_keeps_nothing(tmp_path, socket_enabled):
@@ -28,19 +32,21 @@ async def test_counts_beside_a_capture_and_keeps_nothing(tmp_path, socket_enable
             counting = asyncio.create_task(
                 client.request_json("POST", "people/count", seconds=200, params=params, data=audio)
             )
-            sent, heard_meanwhile = 0, False
+            sent, heard_meanwhile = [], False
             while not counting.done():
-                collector.stdin.write(encode.interleave(records("bfi", devices, np.array([time.time()]))))
-                sent += len(devices)
+                sent.append(encode.interleave(records("bfi", devices, np.array([time.time()]))))
+                collector.stdin.write(sent[-1])
                 await asyncio.sleep(0.25)
                 heard_meanwhile |= bool((await client.health()).sources[0].last_heard) and not counting.done()
             assert (await counting)["speakers"] == 2
             assert heard_meanwhile
+            (tmp_path / "sent.pcap").write_bytes(encode.RADIOTAP_HEADER + b"".join(sent))
+            expected = reports(offline(tmp_path / "sent.pcap"))
+            assert expected
 
             async def all_kept():
                 collector.stdin.write(encode.interleave(records("rssi", [LATER], np.array([time.time()]))))
-                windows = table(await pages(client))
-                return sum(int(row["count"]) for (_, kind, _), row in windows.items() if kind == "bfi") == sent
+                return reports(table(await pages(client))) == expected
 
             await until(all_kept, 30)
             assert not process.children()
