@@ -91,7 +91,8 @@ def prominence(table: Floats, frames: list[Integers]) -> Floats:
         level = np.column_stack([np.nanmean(table[:, own], axis=1) for own in loud])
         if len(level) == 1:
             lead = [own - max(np.delete(level, voice), default=np.nan) for voice, own in enumerate(level[0])]
-            return np.array([lead]) / 2  # With one ear, a loud voice passes for a near one, so it takes twice the lead.
+            # With one ear, a loud voice passes for a near one, so it takes twice the lead.
+            return np.asarray(np.array([lead]) / 2)
         among_ears = _above_the_rest(level)
         if len(frames) == 1:
             return among_ears
