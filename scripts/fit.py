@@ -25,15 +25,21 @@ from csi_rooms_engine.records import Visit
 from csi_rooms_engine.scene import Scenes, set_views
 from csi_rooms_engine.stability import mobility_features
 
-MIXED_HOMES, WALKED_HOMES = 2000, 2000
-FIRST_UNSEEN_SEED = MIXED_HOMES + WALKED_HOMES
+HOMES = [  # by seed: what happens in the home (None for anything), and whether it is furnished as usual
+    *[(None, False)] * 2000,
+    *[("walk", False)] * 2000,
+    *[("walk", True)] * 1500,
+    *[("life", True)] * 600,
+    *[("both", True)] * 300,
+    *[("empty", True)] * 100,
+]
 NETWORKS: dict[str, tuple[tuple[int, ...], int, float]] = {  # hidden units, epochs, weight decay
     "mobile": ((16,), 30, 0.05),
     "movement": ((32, 12), 6, 0.003),
-    "walk_pairs": ((48,), 6, 0.1),
-    "life_pairs": ((64,), 12, 0.2),
+    "walk_pairs": ((48,), 4, 0.1),
+    "life_pairs": ((64,), 10, 0.15),
     "circles": ((24,), 5, 0.02),
-    "walks": ((48, 16), 10, 0.03),
+    "walks": ((48, 16), 8, 0.03),
     "visits": ((48, 16), 10, 0.15),
     "rooms": ((48,), 6, 0.02),
     "company": ((24,), 5, 0.01),
@@ -83,7 +89,7 @@ def load_trial(seed: int, cache: Path | None) -> Trial:
     if cache and (path := cache / f"{seed}.pkl").exists():
         stored: Trial = pickle.loads(path.read_bytes())
         return stored
-    trial = any_trial(seed, "walk" if seed >= MIXED_HOMES else None)
+    trial = any_trial(seed, *HOMES[seed])
     if cache:
         cache.mkdir(parents=True, exist_ok=True)
         path.write_bytes(pickle.dumps(trial))
@@ -91,15 +97,17 @@ def load_trial(seed: int, cache: Path | None) -> Trial:
 
 
 def thinned(activities: list[Activity], rng: np.random.Generator) -> Iterator[Activity]:
-    """Fewer devices and less of life; some devices were bought after the walk."""
+    """Fewer devices and less of life; some devices were bought after the walk, or later still."""
     devices = activities[0].devices
-    kept, newer = ({device for device in devices if rng.random() < share} for share in (0.7, 0.3))
+    kept, newer = ({device for device in devices if rng.random() < share} for share in (0.7, 0.25))
     low, high = rng.uniform(0, 0.3) + np.array([0, rng.uniform(0.3, 1)])
+    bought = rng.choice([0, rng.uniform(low, min(high, 1)) * 0.95])
     for activity in activities:
         activity, walk = activity.of(kept), activity.seconds < SLOT
         if (~walk).sum() > 200:
-            activity.values[np.ix_(np.isin(activity.devices, list(newer)), walk)] = np.nan
-            time = np.linspace(0, 1, len(walk))
+            time, new = np.linspace(0, 1, len(walk)), np.isin(activity.devices, list(newer))
+            activity.values[np.ix_(new, walk | (time < bought))] = np.nan
+            activity.moving[new] *= 1 - bought
             columns = walk | ((low < time) & (time < high))
             activity = replace(activity.during(columns), moving=activity.moving * np.float32(columns.mean()))
         yield activity
@@ -120,7 +128,7 @@ def movement_samples(trial: Trial, example: Example) -> Iterator[Sample]:
 
 def read_homes(cache: Path | None, examples: list[Example]) -> Iterator[Sample]:
     """Fills `examples`, and gives the samples that need more of a home than they keep."""
-    for seed in range(FIRST_UNSEEN_SEED):
+    for seed in range(len(HOMES)):
         trial = load_trial(seed, cache)
         activities = measure_views(grid := Grid(trial.windows), {})
         if not (devices := activities[0].devices):
@@ -128,10 +136,10 @@ def read_homes(cache: Path | None, examples: list[Example]) -> Iterator[Sample]:
         yield "mobile", seed, mobility_features(grid, activities[0], {}), np.isin(devices, list(trial.mobile))
         rooms = trial.rooms
         whole = [activity.of(rooms) for activity in activities]
-        for part in (whole, list(thinned(whole, np.random.default_rng(seed))))[: 2 if seed < MIXED_HOMES else 1]:
+        for part in (whole, list(thinned(whole, np.random.default_rng(seed))))[: 2 if HOMES[seed][0] in (None, "both") else 1]:
             if views := set_views(part):
                 examples.append(Example(seed, views, rooms, trial.visits, trial.home.plan.names))
-                if part is whole and seed < MIXED_HOMES * 0.6:
+                if part is whole and seed < 1200:
                     yield from movement_samples(trial, examples[-1])
 
 

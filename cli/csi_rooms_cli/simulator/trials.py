@@ -52,6 +52,16 @@ def any_home(seed: int) -> Home:
     return home
 
 
+def furnish_as_usual(home: Home) -> None:
+    """What real homes favour: the receiver is in the main room, and plugs and switches are right on the walls."""
+    rng, plan = np.random.default_rng([home.seed, 5]), home.plan
+    home.receivers[0] = plan.spots(int(rng.random() < 0.3), 1, rng, 0.2)[0]
+    for device in home.devices:
+        if rng.random() < 0.5:
+            box, (side, axis) = plan.boxes[plan.room_of(device.spot)], rng.integers(2, size=2)
+            device.spot[axis] = box[side, axis] + rng.uniform(0.03, 0.2) * (1 - 2 * side)
+
+
 def add_nuisances(home: Home, people: list[tracks.Track], start: float, end: float, rng: np.random.Generator) -> None:
     """Uneven rates, outages, a fan, a pet, and devices that do not stay put, each by chance."""
     plan, long = home.plan, end - start > 3600
@@ -121,11 +131,18 @@ def trial(
     return Trial(home, people, windows, visits, end)
 
 
-def any_trial(seed: int, sort: str | None = None) -> Trial:
+def any_trial(seed: int, sort: str | None = None, usual: bool = False) -> Trial:
     """A walk, some hours of life, both, or an empty home."""
     rng = np.random.default_rng([seed, 4])
     drawn = str(rng.choice(["walk", "life", "both", "empty"], p=[0.5, 0.41, 0.06, 0.03]))
     sort = sort or drawn
     hours = {"walk": 0, "empty": 2}.get(sort, rng.choice([0.25, 1, 3, 5, 6, 8, 8]))
     residents = 0 if sort == "empty" else int(rng.choice([1, 1, 2, 2, 3, 4, 5]))
-    return trial(any_home(seed), hours, residents, sort in ("walk", "both"), rng.random() < 0.6, skipping=0.25)
+    home = any_home(seed)
+    if usual:
+        furnish_as_usual(home)
+    if usual and sort == "empty":  # something that runs for only a while, like a washing machine
+        drum = tracks.Walker(home.plan, int(rng.integers(len(home.plan.boxes))), START + rng.uniform(0, 5000), rng)
+        drum.stay(rng.uniform(300, 1800), tracks.WALKING)
+        home.bodies.append(drum.track(rng.uniform(0.05, 0.5)))
+    return trial(home, hours, residents, sort in ("walk", "both"), rng.random() < 0.6, skipping=0.25)

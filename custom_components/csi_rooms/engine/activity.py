@@ -110,6 +110,12 @@ def fit_scale(link: Link, variance: Floats, count: Floats, seconds: float) -> tu
     return Scale(floor, float(hum[-1]), spread, floor * deviation, peak, float(weight)), hum
 
 
+def echo_power(values: Floats, depth: Floats, echo: Floats) -> Floats:
+    """From (devices, columns) activity, the power of the echo itself. A loud link's noise does not count as one."""
+    noise = np.exp(echo - depth)[:, None]
+    return np.asarray(np.maximum(np.exp(values + echo[:, None]) - 2.5 * noise, 0) + np.median(noise) / 4)
+
+
 def blend(parts: Sequence[Floats], weights: Sequence[float]) -> Floats:
     """The weighted mean of a device's links, wherever any of them was heard."""
     stacked, shares = np.array(parts), np.array(weights)[:, None]

@@ -80,7 +80,7 @@ class Answers:
         result = Result(
             dict(zip(self.devices, placements, strict=True)),
             askable=tuple(askable),
-            adjoining=movement.adjoining(),
+            adjoining=movement.adjoining,
             walk_again=self._walk_again(placements),
             activity=self._plots(groups),
             movement=movement,
@@ -102,8 +102,8 @@ class Answers:
 
         evidence = ["passive"]
         if clues is not None and best is not None:
-            kinds = {"walk": clues.walked, "visits": clues.sensed, "known": clues.mates}
-            evidence = [kind for kind, has in kinds.items() if has[row, self.rooms.index(best)]] or evidence
+            kinds = {"walk": clues.walked.max(0), "visits": clues.sensed.max(0), "known": clues.mates[row]}
+            evidence = [kind for kind, has in kinds.items() if has[self.rooms.index(best)]] or evidence
         nearest = np.argsort(-self.pairs[row], stable=True)[:6]
         return Placement(
             status,

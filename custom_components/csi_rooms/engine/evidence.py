@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from .activity import echo_power
 from .grid import Floats
 from .likeness import OWN_SHARES
 from .network import probability
@@ -12,7 +13,7 @@ from .scene import Scene
 
 FEWEST_COLUMNS = 3
 """Visits to a room that hold less movement than this say nothing."""
-RESPONSES, VISIT_FEATURES = 15, 68
+RESPONSES, VISIT_FEATURES = 16, 74
 NOTHING = -9.0
 """Stands for the best of no others."""
 
@@ -36,16 +37,24 @@ def _visited(scene: Scene, visits: Sequence[Visit], rooms: Sequence[str]) -> Flo
 
 
 def _responses(scene: Scene, columns: Floats) -> Floats:
-    """(devices, RESPONSES) in these columns."""
-    level, standout = scene.level[:, columns > 0], scene.standout[:, columns > 0]
-    echo = level + scene.activity.echo[:, None]
-    behind_loudest = echo - np.log(np.exp(2 * echo).mean(0) * min(len(echo), 30)) / 2
-    quantiles = np.round(np.array([0.15, 0.5, 0.8, 0.97]) * (level.shape[1] - 1)).astype(int)
-    parts = [np.sort(values)[:, quantiles] for values in (level, standout, behind_loudest)]
-    sudden = np.abs(np.diff(standout)).mean(1)
-    return np.column_stack(
-        [*parts, (scene.share**2 @ columns) / columns.sum() * min(len(echo), 30), standout.std(1), sudden]
+    """(devices, RESPONSES) in those of these columns in which each was heard."""
+    level, standout, share, heard = (
+        values.compress(columns > 0, axis=1) for values in (scene.level, scene.standout, scene.share, scene.heard)
     )
+    heard[~heard.any(1)] = 1
+    count, echoes = heard.sum(1), echo_power(level, scene.activity.depth, scene.activity.echo)
+    ranks = np.round(np.outer(count - 1, [0.15, 0.5, 0.8, 0.97])).astype(int)
+    quantiles = [
+        np.take_along_axis(np.sort(np.where(heard > 0, values, np.inf)), ranks, 1)
+        for values in (level, standout, np.log(echoes / echoes.max(0)))
+    ]
+    ways = (
+        share**2 * min(len(level), 30),
+        np.abs(standout - quantiles[1][:, 1:2]),
+        np.abs(standout - np.roll(standout, 1, 1)),
+    )
+    *means, power = ((values * heard).sum(1) / count for values in (*ways, echoes))
+    return np.column_stack([*quantiles, *means, np.log(power / power.max())])
 
 
 def visit_features(scene: Scene, visits: Sequence[Visit], rooms: Sequence[str]) -> Floats:
@@ -67,6 +76,11 @@ def visit_features(scene: Scene, visits: Sequence[Visit], rooms: Sequence[str]) 
     parts += [
         np.broadcast_to(own, (*present.shape, 2)) for own in (everyone, everyone - masked.mean(0)[:, [1, 3]].max(0))
     ]
+
+    # How strongly devices here usually respond to a room that they seem to be in, and to the runner-up.
+    leaders = np.sort(np.where(present, responses[..., 1], -7), axis=0)[-2:, inside.any(1)]
+    usual_best = np.median(np.where(present, responses[..., 1], -7).max(1))
+    parts.append(np.broadcast_to([*np.median(leaders, axis=1), usual_best], (*present.shape, 3)))
 
     # Which visits hold the device's own moments, in the time between the first visit and the last.
     span = np.float32(np.logical_or.accumulate(anywhere) & np.logical_or.accumulate(anywhere[::-1])[::-1])

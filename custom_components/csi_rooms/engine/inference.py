@@ -130,8 +130,8 @@ class Clues:
 
     @property
     def any(self) -> Floats:
-        """Whether anything at all connects the device with the room's name."""
-        return np.asarray(self.walked + self.sensed + self.mates > 0, np.float32)
+        """Whether anything connects the device with the room's name, if only a walk that its room-mates saw."""
+        return np.asarray((self.walked + self.sensed).max(0) + self.mates > 0, np.float32)
 
 
 def gather(

@@ -57,19 +57,19 @@ def _responses(scene: Scene) -> Iterator[Floats]:
 
     Room-mates respond to each other both ways; a device further along the path to the receiver does so one way only.
     """
-    level, power = scene.level, scene.activity.echo
+    level, heard, power = scene.level, scene.heard, scene.activity.echo
     before_and_after = 5 * scene.around(scene.share, 2) - scene.share + scene.share.mean(1, keepdims=True)
     before_and_after /= before_and_after.std(1, keepdims=True) + 1e-6
     for share in OWN_SHARES:
         moments = scene.moments(share)
-        weighted = moments * level
-        gap = moments @ level.T - weighted.sum(1)[:, None]
+        weighted, witnessed = moments * level, moments @ heard.T + 1e-3
+        gap = (moments @ (level * heard).T - weighted @ heard.T) / witnessed
         yield gap + power - power[:, None]
-        yield moments @ scene.standout.T
-        yield moments @ before_and_after.T
+        yield scene.mean_in(moments, scene.standout)
+        yield scene.mean_in(moments, before_and_after)
         # How steady the ratio of the two is while someone is near the first.
-        squares = (weighted * level).sum(1)[:, None] - 2 * weighted @ level.T + moments @ (level**2).T
-        yield -np.sqrt(np.maximum(squares - gap**2, 0))
+        squares = (weighted * level) @ heard.T - 2 * weighted @ (level * heard).T + moments @ (level**2 * heard).T
+        yield -np.sqrt(np.maximum(squares / witnessed - gap**2, 0))
 
 
 def _surroundings(scene: Scene) -> Iterator[Floats]:
@@ -110,7 +110,10 @@ def device_features(scene: Scene) -> Floats:
         scene.heard @ scene.weights,
         follows[0, 1:],
     ]
-    columns += [np.log1p(scene.activity.moving), np.sqrt(scene.standout**2 @ scene.weights)]
+    columns += [
+        np.log1p(scene.activity.moving),
+        np.sqrt(scene.standout**2 @ scene.weights / (scene.heard @ scene.weights + 0.01)),
+    ]
     columns += [(moments * scene.standout).sum(1), moments @ home[0], (scene.level - home) @ scene.weights + echo]
     return np.array(columns, np.float32).T
 
@@ -129,6 +132,7 @@ def pair_features(scene: Scene, bursts: Scene | None = None) -> Floats:
     first, second = np.triu_indices(len(own), 1)
     level, own = scene.activity.traits[:, 2], own.T
     columns = [np.nan_to_num(np.abs(level[first] - level[second]), nan=0.7)]
+    columns.append(np.log1p((scene.heard @ scene.heard.T)[first, second].clip(max=2500)))
     columns += [np.full(len(first), value) for value in (*home_features(scene), *home_features(bursts))]
     columns += [*np.minimum(own[:, first], own[:, second]), *np.maximum(own[:, first], own[:, second])]
 

@@ -11,14 +11,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from .activity import Scale
+from .activity import Scale, echo_power
 from .evidence import best_other
 from .grid import SLOT, Floats
 from .network import fitted, probability
 from .records import Link, Windows
 from .scene import Scene
 
-LIKELY = 0.4
 FEWEST_MOMENTS = 6
 """Firings of a sensor, during movement, from which its room can be told."""
 
@@ -41,10 +40,12 @@ class Zones:
         """From (devices, columns) activity: (zones, columns, features), and where each zone was heard."""
         heard = np.array([np.isfinite(values[list(rows)]).any(0) for rows in self.members])
         mean, top, low, loud, calm, lead, echo = np.zeros((7, *heard.shape), np.float32)
+        echoes = np.log(echo_power(values, -self.quiet, self.echo))
         for zone, rows in enumerate(self.members):
             own, quiet = values[list(rows)], self.quiet[list(rows), None]
             lead[zone], echo[zone] = (
-                np.fmax.reduce(own + offset[list(rows), None]) for offset in (-self.usual, self.echo)
+                np.fmax.reduce(own - self.usual[list(rows), None]),
+                np.fmax.reduce(echoes[list(rows)]),
             )
             count = np.maximum(np.isfinite(own).sum(0), 1)
             mean[zone] = np.where(heard[zone], np.nansum(own, 0) / count, quiet.mean())
@@ -122,14 +123,15 @@ class Movement:
         self._zones = find_zones(scene, [*named.values(), *unnamed])
         self._devices, self._scales = activity.devices, activity.scales
         self._starts, self._seconds = activity.starts, activity.seconds
-        self._past = np.nan_to_num(self._zones.chances(activity.values)).astype(np.float16)
+        past = np.nan_to_num(self._zones.chances(activity.values))
+        self._past = past.astype(np.float16)
+        self.adjoining = self._adjoining(np.maximum(past - past.mean(1, keepdims=True) - scene.around(past, 6), 0))
 
     def now(self, recent: Windows) -> dict[str, bool | None]:
         """Whether each room has movement in these last few seconds; None where none of its devices was heard."""
         chances = self._zones.chances(recent_activity(recent, self._devices, self._scales))[:, 0].tolist()
         return {
-            room: None if np.isnan(chance) else chance > LIKELY
-            for room, chance in zip(self.rooms, chances, strict=False)
+            room: None if np.isnan(chance) else chance > 0.5 for room, chance in zip(self.rooms, chances, strict=False)
         }
 
     def locate(self, times: Sequence[float]) -> tuple[str, float] | None:
@@ -146,16 +148,14 @@ class Movement:
         clear = then[best] > 0.5 and lift[best] - max(0, *np.delete(lift, best), 0) > 0.15 + 0.5 / np.sqrt(len(columns))
         return (self.rooms[best], float(then[best])) if clear and best < len(self.rooms) else None
 
-    def adjoining(self) -> tuple[tuple[str, str], ...]:
-        """Rooms that people pass directly between: movement starts in one just as it ends in the other."""
-        past = self._past.astype(np.float32)
-        unbroken = np.diff(self._starts) <= self._seconds[:-1]
-        change = np.diff(past)[:, unbroken]
-        falls, rises = np.maximum(-change, 0) ** 2, np.maximum(change, 0) ** 2
-        passes = falls @ rises.T - np.outer(falls.sum(1), rises.sum(1)) / max(unbroken.sum(), 1)
+    def _adjoining(self, rises: Floats) -> tuple[tuple[str, str], ...]:
+        """Rooms that people pass directly between: a rise of movement in one is followed by a rise in the other."""
+        before, after = (rises[:, part][:, np.diff(self._starts) <= SLOT] for part in (slice(-1), slice(1, None)))
+        passes = before @ after.T - np.outer(before.sum(1), after.sum(1)) / max(before.shape[1], 1)
         passes += passes.T
-        traffic = falls.sum(1) + rises.sum(1) + 1
-        strength = np.where(passes > 1, passes / np.sqrt(np.outer(traffic, traffic)), 0)
+        np.fill_diagonal(passes, 0)
+        traffic = before.sum(1) + after.sum(1) + 1
+        strength = np.where(passes > 0.2, passes / np.sqrt(np.outer(traffic, traffic)), 0)
         backbone = minimum_spanning_tree(-strength).toarray() < 0
         usual = np.median(strength[backbone]) if backbone.any() else np.inf
         pairs = np.argwhere(np.triu(backbone | backbone.T | (strength > 0.7 * usual), 1)).tolist()

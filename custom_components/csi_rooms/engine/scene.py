@@ -41,11 +41,16 @@ class Scene:
     def moments(self, share: float, span: Floats | None = None) -> Floats:
         """Weights that add up to 1 over each device's own moments: the share of the span that was nearest to it."""
         span = np.ones_like(self.weights) if span is None else span
-        nearness = self.nearness[:, span > 0]
-        count = min(max(4, round(share * nearness.shape[1])), nearness.shape[1])
-        cut = np.partition(nearness, -count, axis=1)[:, -count, None]
+        ranked = np.sort(self.nearness.compress(span > 0, axis=1))
+        counts = np.round(share * (self.heard @ span)).astype(int).clip(4, ranked.shape[1])
+        cut = ranked[np.arange(len(ranked)), -counts, None]
         moments = (self.nearness >= cut) * self.heard * (np.sqrt(self.weights) * span)
         return np.asarray(moments / np.maximum(moments.sum(1, keepdims=True), 1e-9))
+
+    def mean_in(self, moments: Floats, values: Floats) -> Floats:
+        """(devices, devices): the second's mean in the first's moments, as far as it was heard in them."""
+        witnessed = moments @ self.heard.T
+        return np.asarray((moments @ (values * self.heard).T + 0.01 * moments @ values.T) / (witnessed + 0.01))
 
     def sum_around(self, values: Floats, columns: int) -> Floats:
         """At each column, the sum over the movement within this many columns' time on either side."""
@@ -89,11 +94,13 @@ def set_views(activities: Sequence[Activity]) -> list[Scenes]:
 
 
 def set_scenes(activity: Activity) -> Scenes | None:
+    if len(activity.devices) < 2:
+        return None
     walk, life = (
         set_scene(activity.during(columns)) if columns.sum() >= FEWEST_COLUMNS else None
         for columns in (activity.seconds < SLOT, activity.seconds >= SLOT)
     )
-    return Scenes(walk, life, life and _bursts(life)) if len(activity.devices) > 1 and (walk or life) else None
+    return Scenes(walk, life, life and _bursts(life)) if walk or life else None
 
 
 def set_scene(activity: Activity) -> Scene:

@@ -1,5 +1,6 @@
 """Whether a device stays put, from its links' signatures: the signal level and the shape of the channel."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
@@ -53,23 +54,22 @@ def _jump(spells: Floats, steps: Floats) -> float | None:
 def find_moves(grid: Grid, moved_at: Mapping[str, float]) -> dict[str, float]:
     """When each device was last moved, given the moves that are known already."""
     moves = {device: moment for device, moment in moved_at.items() if device in grid.devices}
-    jumps: dict[Link, float | None] = {}
+    jumps = defaultdict[str, dict[str, float | None]](dict)  # by receiver and device
     for device, links in grid.devices.items():
-        for link in links:
-            spells, steps = _steps(grid, link, moves.get(device, 0))
-            if len(spells) and spells[-1] - spells[0] > SETTLED * BLOCK:
-                jumps[link] = _jump(spells, steps)
+        for link in sorted(links, key=lambda link: link.kind == "rssi"):  # the first that has been heard long enough
+            if device not in jumps[link.receiver]:
+                spells, steps = _steps(grid, link, moves.get(device, 0))
+                if len(spells) and spells[-1] - spells[0] > SETTLED * BLOCK and spells[-1] > grid.spells[-1] - RECENT:
+                    jumps[link.receiver][device] = _jump(spells, steps)
 
-    def together(link: Link, moment: float) -> bool:
-        """Whether the other end moved: most of its devices then jump at once."""
-        others = [at for other, at in jumps.items() if (other.receiver, other.kind) == (link.receiver, link.kind)]
-        alike = sum(at is not None and abs(at - moment) <= 2 * BLOCK for at in others)
-        return alike >= max(3, 0.4 * len(others))
+    def alone(heard: Mapping[str, float | None], moment: float) -> bool:
+        """False if it was the other end that moved: many of its devices then jump at once."""
+        return sum(at is not None and abs(at - moment) <= 2 * BLOCK for at in heard.values()) < max(4, 0.4 * len(heard))
 
-    for device, links in grid.devices.items():
-        watched = [link for link in links if link in jumps]
-        own = [at for link in watched if (at := jumps[link]) is not None and not together(link, at)]
-        if own and 2 * len(own) >= len(watched):
+    for device in grid.devices:
+        hearers = [heard for heard in jumps.values() if device in heard]
+        own = [at for heard in hearers if (at := heard[device]) is not None and alone(heard, at)]
+        if own and 2 * len(own) >= len(hearers):
             moves[device] = max(own)
     return moves
 

@@ -8,7 +8,7 @@ SURE = 0.93
 """The confidence at which a room is assigned."""
 HOLD = 0.6
 """An assigned room stands while its confidence is at least this."""
-RULED_OUT = 0.015
+RULED_OUT = 0.03
 """A room that a person chose, or that was assigned before, is contradicted only when it is less likely than this."""
 
 
@@ -29,8 +29,8 @@ def judge(chances: Mapping[str, float], before: str | None, seen_enough: bool) -
 def check(chances: Mapping[str, float], label: str, well_known: bool) -> tuple[Status, str | None]:
     """The status and room of a known device. `well_known` says that its room has ample evidence besides it."""
     best = next(iter(chances))
-    if best != label and chances[best] >= 1 - RULED_OUT:
+    if best != label and chances[best] >= SURE and chances[label] < RULED_OUT:
         return Status.DISPUTED, best
-    if well_known and chances[label] < RULED_OUT / 3:
+    if well_known and chances[label] < RULED_OUT / 6:
         return Status.DISPUTED, best if chances[best] >= SURE else None
     return Status.KNOWN, label
