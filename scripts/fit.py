@@ -121,7 +121,9 @@ def movement_samples(trial: Trial, example: Example) -> Iterator[Sample]:
     zones = find_zones(scene, [np.flatnonzero(truth == name).tolist() for name in names])
     start = min(np.random.default_rng(example.seed).choice(activity.starts), trial.end - 800)
     recents, states = zip(*live_views(trial, start, start + 800), strict=True)
-    features, heard = zones.features(np.hstack([recent_activity(r, activity.devices, activity.scales) for r in recents]))
+    features, heard = zones.features(
+        np.hstack([recent_activity(r, activity.devices, activity.scales) for r in recents])
+    )
     afoot = np.array([[state[name] for state in states] for name in names], float)
     yield "movement", example.seed, features[clear := heard & np.isfinite(afoot)], afoot[clear] > 0
 
@@ -136,7 +138,9 @@ def read_homes(cache: Path | None, examples: list[Example]) -> Iterator[Sample]:
         yield "mobile", seed, mobility_features(grid, activities[0], {}), np.isin(devices, list(trial.mobile))
         rooms = trial.rooms
         whole = [activity.of(rooms) for activity in activities]
-        for part in (whole, list(thinned(whole, np.random.default_rng(seed))))[: 2 if HOMES[seed][0] in (None, "both") else 1]:
+        for part in (whole, list(thinned(whole, np.random.default_rng(seed))))[
+            : 2 if HOMES[seed][0] in (None, "both") else 1
+        ]:
             if views := set_views(part):
                 examples.append(Example(seed, views, rooms, trial.visits, trial.home.plan.names))
                 if part is whole and seed < 1200:
@@ -149,8 +153,12 @@ def fit(samples: Iterable[Sample]) -> None:
     for name, seed, features, truth in samples:
         sorted_samples[name, seed % 8 == 0].append((features.astype(np.float32), truth))
     for name in dict.fromkeys(name for name, _ in list(sorted_samples)):
-        sets = [tuple(map(np.concatenate, zip(*sorted_samples.pop((name, held)), strict=True))) for held in (False, True)]
-        (network.FOLDER / f"{name}.json").write_text(json.dumps(train(*sets[0], *NETWORKS[name]), separators=(",", ":")))
+        sets = [
+            tuple(map(np.concatenate, zip(*sorted_samples.pop((name, held)), strict=True))) for held in (False, True)
+        ]
+        (network.FOLDER / f"{name}.json").write_text(
+            json.dumps(train(*sets[0], *NETWORKS[name]), separators=(",", ":"))
+        )
         network.fitted.cache_clear()
         losses = [np.logaddexp(0, network.fitted(name).logits(x) * np.where(y, -1, 1)).mean() for x, y in sets]
         print(f"{name}: {sets[0][0].shape} features, loss {losses[0]:.4f}, held out {losses[1]:.4f}", flush=True)
@@ -161,7 +169,7 @@ def train(
 ) -> dict[str, object]:
     low, high = np.percentile(features[::5], [0.05, 99.95], axis=0).astype(float).round(3)
     high = np.maximum(high, (low + 0.01).round(3))
-    inputs = ((features.clip(np.float32(low), np.float32(high)) - np.float32(low)) / np.float32(high - low))
+    inputs = (features.clip(np.float32(low), np.float32(high)) - np.float32(low)) / np.float32(high - low)
     mean, spread = inputs.mean(0, dtype=float).astype(np.float32), inputs[::5].std(0) + 0.02
     inputs = (inputs - mean) / spread
     model = MLPClassifier(hidden, alpha=decay, batch_size=256, random_state=np.random.RandomState(0))
