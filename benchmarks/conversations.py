@@ -1,9 +1,11 @@
 """Simulated rooms in which recorded voices take turns, heard by any number of microphones."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from scipy.fft import irfft, next_fast_len, rfft, rfftfreq
 from scipy.signal import butter, oaconvolve, sosfilt
 
 from csi_collector.people import RATE
@@ -24,9 +26,9 @@ class Room:
     decay: float
 
     @classmethod
-    def random(cls, rng: np.random.Generator) -> Room:
+    def random(cls, rng: np.random.Generator, decays: tuple[float, float]) -> Room:
         """Anything from a small, soft bedroom to a bare living room."""
-        return cls(rng.uniform([3.5, 3.2, 2.4], [7.5, 5.5, 2.9]), rng.uniform(0.25, 0.65))
+        return cls(rng.uniform([3.5, 3.2, 2.4], [7.5, 5.5, 2.9]), rng.uniform(*decays))
 
     def spot(self, rng: np.random.Generator, height: float) -> Floats:
         """A place away from the walls."""
@@ -90,6 +92,14 @@ def hum(samples: int, rng: np.random.Generator) -> Floats:
     return np.asarray(noise / noise.std(), np.float32)
 
 
+def coloured(samples: int, rng: np.random.Generator) -> Floats:
+    """Steady noise of unit power, anywhere from white through pink to brown."""
+    size = next_fast_len(samples, real=True)
+    slope = rfftfreq(size, 1 / RATE).clip(50) ** -rng.uniform(0, 1)
+    noise = irfft(rfft(rng.standard_normal(size, np.float32)) * slope.astype(np.float32), size)[:samples]
+    return np.asarray(noise / noise.std(), np.float32)
+
+
 def conversation(
     voices: list[Floats],
     rng: np.random.Generator,
@@ -98,14 +108,16 @@ def conversation(
     spread: float = 1.5,
     snr: float = 20,
     lively: bool = False,
+    decays: tuple[float, float] = (0.25, 0.65),
+    noise: Callable[[int, np.random.Generator], Floats] = hum,
 ) -> tuple[Floats, Turns]:
     """One microphone on a table. Shares of the talk differ by up to `spread`; lively people move and interrupt."""
-    room = Room.random(rng)
+    room = Room.random(rng, decays)
     timed = turns(voices, rng.uniform(1, spread, len(voices)), seconds, 0.35 if lively else 0.04, rng)
     seats = [room.spot(rng, 1.25) for _ in range(16)]
     mouths = [seats[rng.integers(16) if lively else speaker] for speaker, _, _ in timed]
     audio = hear(room, timed, mouths, room.spot(rng, 0.8), rng)
-    return np.asarray(LEVEL * (audio / audio.std() + hum(len(audio), rng) * 10 ** (-snr / 20)), np.float32), timed
+    return np.asarray(LEVEL * (audio / audio.std() + noise(len(audio), rng) * 10 ** (-snr / 20)), np.float32), timed
 
 
 def with_noises(audio: Floats, noises: list[Floats], rng: np.random.Generator) -> Floats:

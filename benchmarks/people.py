@@ -1,7 +1,7 @@
 """Tunes and checks the speaker counts, on simulated conversations between recorded voices.
 
     python -m benchmarks.people auto FOLDER           fits clustering.WEIGHTS, and checks them on other speakers
-    python -m benchmarks.people sensepresence FOLDER  tries the baseline's open settings
+    python -m benchmarks.people sensepresence FOLDER  chooses the baseline's LOUDNESS and OVERLAP
     python -m benchmarks.people phones FOLDER         six talk and four keep silent, each with a phone
     python -m benchmarks.people speed FOLDER          times `csi-rooms count` on two minutes
 
@@ -18,7 +18,6 @@ import wave
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -32,12 +31,14 @@ from csi_collector.people.speech import FRAMES, HOP
 from csi_rooms_cli.audio import read_audio
 from csi_rooms_cli.phone_exports import read_motion
 
-from .conversations import conversation, party, with_noises
+from .conversations import coloured, conversation, party, with_noises
 
 KINDS = ("even", "uneven", "lively", "family", "noises")
 CONVERSATIONS = 280
 SHORT = (20, 50)
 """Each conversation is also cut to these many seconds, so that the model holds for short recordings."""
+BASELINE_CONVERSATIONS = 100
+LOUDNESSES, OVERLAPS = range(8, 19), range(10, 41, 5)
 load = cache(read_audio)
 
 
@@ -136,15 +137,38 @@ def tune_auto(folder: Path, kept: Path) -> None:
     print("WEIGHTS =", fitted(0, 1).round(2).tolist())
 
 
+def varied(folder: Path, seed: int) -> tuple[int, Floats]:
+    """A number of adults and their talk. Its length, the echo, and the noise's level and colour are drawn apart."""
+    rng = np.random.default_rng([1, seed])
+    count, adults = 1 + seed % 10, sorted(folder.glob("speech/adult_*"))[seed // 10 % 2 :: 2]
+    audio, _ = conversation(
+        [load(adults[i]) for i in rng.permutation(len(adults))[:count]],
+        rng,
+        seconds=rng.uniform(90, 240),
+        spread=rng.uniform(1, 3),
+        snr=rng.uniform(10, 30),
+        decays=(0.2, 0.8),
+        noise=coloured,
+    )
+    return count, audio
+
+
 def tune_sensepresence(folder: Path) -> None:
-    """The mean miscount on the even conversations, for each half of the speakers."""
-    cases = [
-        (case, sensepresence.Frames.of(audio)) for case, audio in (make(folder, seed) for seed in range(0, 240, 4))
-    ]
-    for loudness, overlap in product((8, 9, 10, 11, 12, 14, 20), (15, 20, 25, 30, 40)):
-        settings = sensepresence.Settings(loudness, overlap)
-        errors = [abs(len(sensepresence.speakers(frames, settings)) - case.talking.shape[1]) for case, frames in cases]
-        print(f"{settings}: {np.mean(errors[::2]):.2f} and {np.mean(errors[1::2]):.2f}")
+    """Takes the pair with the least mean miscount. As a check, each half of the speakers also chooses for the other."""
+    errors = np.zeros((BASELINE_CONVERSATIONS, len(LOUDNESSES), len(OVERLAPS)))
+    for seed in range(BASELINE_CONVERSATIONS):
+        count, audio = varied(folder, seed)
+        frames = sensepresence.Frames.of(audio)
+        cuts = (sensepresence.Segments.of(frames, loudness) for loudness in LOUDNESSES)
+        errors[seed] = [[abs(len(cut.speakers(overlap)) - count) for overlap in OVERLAPS] for cut in cuts]
+    table = errors.mean(axis=0)
+    print("loudness \\ overlap", *(f"{overlap:5}" for overlap in OVERLAPS))
+    for loudness, means in zip(LOUDNESSES, table, strict=True):
+        print(f"{loudness:18}", *(f"{mean:5.2f}" for mean in means))
+    one, other = errors.reshape(-1, 2, 10, table.size).mean(axis=(0, 2))
+    print(f"chosen on the other half of the speakers: {one[other.argmin()]:.2f} and {other[one.argmin()]:.2f}")
+    row, column = np.unravel_index(table.argmin(), table.shape)
+    print(f"LOUDNESS = {LOUDNESSES[row]}, OVERLAP = {OVERLAPS[column]}: {table.min():.2f}")
 
 
 def ten_phones(folder: Path) -> None:

@@ -25,18 +25,11 @@ LEAST_VOICED = 0.25
 MARGIN = 3
 """The stated range reaches this far either side of the count."""
 
-
-@dataclass(frozen=True)
-class Settings:
-    """What the paper leaves open, and benchmarks/people.py tunes."""
-
-    loudness: float = 12.0
-    """Coefficient 0 of an average voiced frame. The larger it is, the smaller every angle."""
-    overlap: float = 20.0
-    """Degrees between the halves of a segment beyond which it holds more than one voice."""
-
-
-TUNED = Settings()
+# The paper leaves these two open. They are what `python -m benchmarks.people sensepresence` prints.
+LOUDNESS = 12
+"""Coefficient 0 of an average voiced frame. The larger it is, the smaller every angle."""
+OVERLAP = 20
+"""Degrees between the halves of a segment beyond which it holds more than one voice."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +52,41 @@ class Frames:
         return cls(mfcc, hertz)
 
 
+@dataclass(frozen=True)
+class Segments:
+    """The segments that hold speech, the steadiest first."""
+
+    spans: Integers
+    """(segments, 2), in samples."""
+    means: Floats
+    halves: Floats
+    """Degrees between each one's halves."""
+    pitch: Floats
+
+    @classmethod
+    def of(cls, frames: Frames, loudness: float) -> Segments:
+        """Cuts the recording at the length that gives most confidence."""
+        mfcc = frames.mfcc + np.eye(1, COEFFICIENTS)[0] * loudness
+        # The delta of coefficient 0 is the delta energy, and the others' are the delta spectrum.
+        features = np.hstack([mfcc, np.gradient(mfcc, axis=0)])
+        voiced = np.isfinite(frames.pitch)
+        length = max(LENGTHS, key=lambda length: _confidence(_cut(features, length), _cut(voiced, length)))
+        segments, masks = _cut(features, length), _cut(voiced, length)
+        means = _means(segments, masks)
+        own_angle = (_angle(segments, means[:, None]) * masks).sum(axis=1) / masks.sum(axis=1).clip(1)
+        order = np.argsort(own_angle, kind="stable")
+        kept = order[masks[order].mean(axis=1) >= LEAST_VOICED]
+        pitches = np.array([np.nanmedian(row) for row in _cut(frames.pitch, length)[kept]])
+        return cls(
+            np.add.outer(kept, [0, 1]) * length * HOP, means[kept], _halves_angle(segments, masks)[kept], pitches
+        )
+
+    def speakers(self, overlap: float) -> list[Integers]:
+        """The spans in each bucket of each pitch set."""
+        sets = ((low <= self.pitch) & (self.pitch <= high) & (self.halves <= overlap) for low, high in PITCH_SETS)
+        return [self.spans[members][bucket] for members in sets for bucket in _buckets(self.means[members])]
+
+
 def band_pass(audio: Floats) -> Floats:
     """A windowed-sinc filter with no delay."""
     taps = np.arange(-100, 101)
@@ -70,26 +98,8 @@ def listen(audio: Floats) -> Voices:
     """Counts the speakers."""
     if len(audio) < LENGTHS[-1] * HOP:
         return TOO_SHORT
-    spans = speakers(Frames.of(audio))
+    spans = Segments.of(Frames.of(audio), LOUDNESS).speakers(OVERLAP)
     return Voices(spans, max(1, len(spans) - MARGIN), len(spans) + MARGIN) if spans else NO_SPEECH
-
-
-def speakers(frames: Frames, settings: Settings = TUNED) -> list[Integers]:
-    """The samples of each bucket's segments."""
-    mfcc = frames.mfcc + np.eye(1, COEFFICIENTS)[0] * settings.loudness
-    # The delta of coefficient 0 is the delta energy, and the others' are the delta spectrum.
-    features = np.hstack([mfcc, np.gradient(mfcc, axis=0)])
-    voiced = np.isfinite(frames.pitch)
-    length = max(LENGTHS, key=lambda length: _confidence(_cut(features, length), _cut(voiced, length)))
-    segments, masks, pitches = _cut(features, length), _cut(voiced, length), _cut(frames.pitch, length)
-    kept = np.flatnonzero((masks.mean(axis=1) >= LEAST_VOICED) & (_halves_angle(segments, masks) <= settings.overlap))
-    means = _means(segments, masks)
-    own_angle = (_angle(segments, means[:, None]) * masks).sum(axis=1) / masks.sum(axis=1).clip(1)
-    buckets: list[list[int]] = []
-    for low, high in PITCH_SETS:
-        members = [index for index in kept if low <= np.nanmedian(pitches[index]) <= high]
-        buckets += _buckets(means, sorted(members, key=own_angle.__getitem__))
-    return [np.add.outer(bucket, [0, 1]) * length * HOP for bucket in buckets]
 
 
 def _cut[T: np.generic](array: NDArray[T], length: int) -> NDArray[T]:
@@ -116,13 +126,17 @@ def _confidence(segments: Floats, masks: Flags) -> float:
     return -float(np.median(_halves_angle(segments[spoken], masks[spoken]))) if spoken.any() else -np.inf
 
 
-def _buckets(means: Floats, order: list[int]) -> list[list[int]]:
+def _buckets(means: Floats) -> list[list[int]]:
     """Each segment joins the nearest bucket within ANGLE, or opens one."""
     buckets: list[list[int]] = []
-    for index in order:
-        angles = [float(_angle(means[index], means[bucket].sum(axis=0))) for bucket in buckets]
-        if angles and min(angles) <= ANGLE:
-            buckets[angles.index(min(angles))].append(index)
+    sums = np.zeros_like(means)
+    for index, mean in enumerate(means):
+        angles = _angle(mean, sums[: len(buckets)])
+        if (angles <= ANGLE).any():
+            nearest = int(angles.argmin())
         else:
-            buckets.append([index])
+            nearest = len(buckets)
+            buckets.append([])
+        buckets[nearest].append(index)
+        sums[nearest] += mean
     return buckets
