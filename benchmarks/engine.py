@@ -1,4 +1,4 @@
-"""Measures `auto` on the project's simulator, in homes that it was not fitted on. The figures are in docs/accuracy.md."""
+"""Measures `auto` on the project's simulator, in homes that it was not fitted on. See docs/accuracy.md."""
 
 import argparse
 import resource

@@ -1,4 +1,4 @@
-"""Fits the engine's networks, each on the answers of those before it. Seeded; takes about 25 minutes and 8 GB.
+"""Fits the engine's networks, each on the answers of those before it. Seeded; takes about 40 minutes and 7 GB.
 
 Every eighth home is held out, and its loss is printed beside that of the homes that were fitted on.
 """
@@ -157,7 +157,7 @@ def fit(samples: Iterable[Sample]) -> None:
             tuple(map(np.concatenate, zip(*sorted_samples.pop((name, held)), strict=True))) for held in (False, True)
         ]
         (network.FOLDER / f"{name}.json").write_text(
-            json.dumps(train(*sets[0], *NETWORKS[name]), separators=(",", ":"))
+            json.dumps(train(sets[0][0], sets[0][1], *NETWORKS[name]), separators=(",", ":"))
         )
         network.fitted.cache_clear()
         losses = [np.logaddexp(0, network.fitted(name).logits(x) * np.where(y, -1, 1)).mean() for x, y in sets]

@@ -44,7 +44,7 @@ def _band_means(subcarriers: int, angles: int) -> NDArray[np.float32]:
 def _shape_terms(bands: int, angles: int) -> NDArray[np.float32]:
     """The (bands * angles, SHAPE_TERMS) matrix that gives a profile's slowest cosine terms across frequency."""
     terms = np.cos(np.pi * np.outer(np.arange(bands) + 0.5, np.arange(1, SHAPE_TERMS + 1)) / bands) * (bands > 1)
-    return (np.repeat(terms, angles, axis=0) / np.sqrt(bands * angles)).astype(np.float32)
+    return np.asarray(np.repeat(terms, angles, axis=0) / np.sqrt(bands * angles), np.float32)
 
 
 class Meter:

@@ -151,7 +151,7 @@ def random_home(
                 spot[axis] = plan.boxes[room, side, axis] + rng.uniform(0.05, 0.4) * (1 - 2 * side)
             snr, power = rng.normal([best_snr, 0], [2, uneven_power]).tolist()
             devices.append(Device(mac_address(len(devices) + 1), spot, best_snr=snr, power=power))
-    spots = [plan.spots(room, 1, rng, 0.2)[0] for room in np.resize(rng.permutation(len(counts)), receivers)]
+    spots = [plan.spots(room, 1, rng, 0.2)[0] for room in np.resize(rng.permutation(len(counts)), receivers).tolist()]
     return Home(
         seed, radio, Building(plan, physics, rng), devices, spots, [], rng.uniform(0.25, 1.0), rng.uniform(0, 0.35)
     )

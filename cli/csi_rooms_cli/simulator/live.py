@@ -29,7 +29,7 @@ def live_views(trial: Trial, start: float, end: float) -> Iterator[tuple[Windows
         points, own = person.at(times)
         np.fmax.at(sways, (plan.room_of(points), np.arange(len(times))), own)
     for at, then in zip(starts, np.split(sways, len(starts), axis=1), strict=True):
-        states = np.where((then > AFOOT).mean(1) > 0.5, True, np.where(then.max(1) < STILL, False, None))
+        states = [True if (own > AFOOT).mean() > 0.5 else False if own.max() < STILL else None for own in then]
         yield (
             Windows(windows.links, windows.rows[windows.rows["start"] == at]),
             dict(zip(plan.names, states, strict=True)),

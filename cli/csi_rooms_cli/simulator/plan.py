@@ -100,7 +100,7 @@ def random_plan(rooms: int, wall_loss: float, rng: np.random.Generator) -> Plan:
     pieces = [np.array([[0, 0], [np.sqrt(area * aspect), np.sqrt(area / aspect)]])]
     while len(pieces) < rooms:
         box = pieces.pop(int(np.argmax([np.prod(high - low) * rng.uniform(0.6, 1) for low, high in pieces])))
-        axis, first, second = np.argmax(box[1] - box[0]), box.copy(), box.copy()
+        axis, first, second = int(np.argmax(box[1] - box[0])), box.copy(), box.copy()
         first[1, axis] = second[0, axis] = np.interp(rng.uniform(0.35, 0.65), (0, 1), box[:, axis])
         pieces += [first, second]
     boxes = np.array(sorted(pieces, key=lambda box: -np.prod(box[1] - box[0])))

@@ -164,7 +164,9 @@ class Receiver:
             points, sways = body.at(times)
             here = np.flatnonzero(sways >= 0)
             cell, sways = building.plan.cell_of(points[here]), sways[here]
-            swell, phase = rng.standard_normal((2, len(here)), np.float32) * np.float32([np.minimum(sways, 1), sways])
+            swell, phase = rng.standard_normal((2, len(here)), np.float32) * np.array(
+                [np.minimum(sways, 1), sways], np.float32
+            )
             change = body_echoes[cell]
             change *= (np.exp(swell / 3) * (np.cos(phase) + 1j * np.sin(phase)))[:, None]
             change += shadows[cell]

@@ -163,7 +163,7 @@ def sensor_spans(
     plan: Plan, tracks: Sequence[Track], room: int, hold: float, start: float, end: float
 ) -> list[tuple[float, float]]:
     """When a motion sensor in this room is on, if it stays on for `hold` seconds after the last movement."""
-    times = np.arange(start, end, 2.0)
+    times = np.arange(start, end, 2, dtype=np.float64)
     seen = np.zeros(len(times), bool)
     for track in tracks:
         points, sways = track.at(times)

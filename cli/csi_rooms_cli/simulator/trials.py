@@ -7,7 +7,7 @@ import numpy as np
 from csi_rooms_engine.records import Visit, Windows
 
 from . import tracks
-from .home import Device, Home, Radio, mac_address, random_home
+from .home import Home, Radio, mac_address, random_home
 from .record import record
 
 START = 1_800_000_000

@@ -75,7 +75,8 @@ class Activity:
         """What to add to each device's activity to compare the power of the bodies' echoes themselves."""
         power = self.traits[:, 1] + self.traits[:, 2] * np.log(10)
         heard = np.isfinite(power)
-        return np.nan_to_num(power - (np.median(power[heard]) if heard.any() else 0)).clip(-10, 10).astype(np.float32)
+        usual = np.median(power[heard]) if heard.any() else 0
+        return np.asarray(np.nan_to_num(power - usual).clip(-10, 10), np.float32)
 
     def of(self, chosen: Container[str]) -> Activity:
         """Some of the devices."""
@@ -96,13 +97,13 @@ def fit_scale(link: Link, variance: Floats, count: Floats, seconds: float) -> tu
     variance, coarse = variance.astype(np.float64), link.kind == "rssi"
     smooth = uniform_filter1d(variance * count, 5) / uniform_filter1d(count.astype(np.float64), 5)
     least = ROUNDING if coarse else 1e-7
-    idle = smooth <= max(np.percentile(smooth, 4), least) * (2.8 if coarse else 1.3)
+    idle = smooth <= max(float(np.percentile(smooth, 4)), least) * (2.8 if coarse else 1.3)
     floor = max(float(np.mean(smooth[idle])), least)
     spread = max(float(np.std((variance[idle] / floor - 1) * np.sqrt(count[idle]))), 1.6 if coarse else 0.5)
     deviation = spread / np.sqrt(float(np.median(count)))
     hum = np.full(len(variance), floor)
     if len(variance) > (span := int(HUM / seconds)):
-        hum = np.maximum(hum, grey_opening(smooth, span) * (1 + deviation))
+        hum = np.maximum(hum, grey_opening(smooth, (span,)) * (1 + deviation))
 
     stirred = variance[variance > hum * (1 + MOVING * spread / np.sqrt(count))] - floor
     peak = max(float(np.percentile(stirred, 90)) if len(stirred) else 0, 2 * MOVING * floor * deviation)
@@ -125,11 +126,10 @@ def blend(parts: Sequence[Floats], weights: Sequence[float]) -> Floats:
 
 def measure(grid: Grid, since: Mapping[str, float], receiver: str | None = None) -> Activity:
     """Each device's activity since its own moment, as one receiver hears it or as all do."""
-    devices, rows, seen, traits, scales = [], [], [], [], {}
+    devices, rows, seen, traits, scales = [], [], [], [], dict[Link, Scale]()
     for device, links in grid.devices.items():
-        counts = grid.starts >= since.get(device, 0)
         chosen = (link for link in links if receiver in (None, link.receiver))
-        if measured := {link: part for link in chosen if (part := _measure_link(link, grid, counts))}:
+        if measured := {link: part for link in chosen if (part := _measure_link(link, grid, since.get(device, 0)))}:
             own, activities, deviations, link_traits = zip(*measured.values(), strict=True)
             weights = _says(dict(zip(measured, own, strict=True)))
             devices.append(device)
@@ -142,7 +142,7 @@ def measure(grid: Grid, since: Mapping[str, float], receiver: str | None = None)
             }
 
     # Something stirs when two devices see it, or one sees it plainly. Noise seldom does that twice in a row.
-    stirring = np.sum(seen, axis=0, dtype=np.uint16) >= 2 if seen else np.zeros(len(grid.starts), bool)
+    stirring = sum(seen, np.zeros(len(grid.starts), np.uint16)) >= 2
     lasting = stirring & np.roll(stirring, 1)
     moving = np.array([np.count_nonzero(row[lasting]) for row in seen], np.float32)
     if rows and stirring.sum() < FEWEST_COLUMNS:
@@ -173,10 +173,10 @@ def _says(scales: Mapping[Link, Scale]) -> list[float]:
     return [scale.weight / totals[link.receiver] ** 0.75 for link, scale in scales.items()]
 
 
-def _measure_link(link: Link, grid: Grid, counts: NDArray[np.bool_]) -> tuple[Scale, Floats, Floats, Floats] | None:
-    """Its scale, activity, standard deviations above its hum, and traits, from the columns that count."""
+def _measure_link(link: Link, grid: Grid, since: float) -> tuple[Scale, Floats, Floats, Floats] | None:
+    """Its scale, activity, standard deviations above its hum, and traits, from this moment on."""
     series = grid.series(link)
-    heard = np.flatnonzero((series.count > 0) & np.isfinite(series.variance) & counts)
+    heard = np.flatnonzero((series.count > 0) & np.isfinite(series.variance) & (grid.starts >= since))
     variance, count = series.variance[heard], series.count[heard]
     if len(heard) < FEWEST_WINDOWS or count.sum() < FEWEST_FRAMES:
         return None
@@ -184,7 +184,7 @@ def _measure_link(link: Link, grid: Grid, counts: NDArray[np.bool_]) -> tuple[Sc
     activity, deviations = np.full((2, len(grid.starts)), np.nan, np.float32)
     activity[heard] = scale.activity(variance, count, scale.floor)
     deviations[heard] = (variance / hum - 1) * np.sqrt(count) / scale.spread
-    levels = series.signature[:, 0][np.isfinite(series.signature[:, 0])]
+    levels = series.signature[:, 0][np.isfinite(series.signature[:, 0]) & (grid.spells >= since)]
     level = np.median(levels) / 10 if len(levels) else np.nan
     relative_peak = scale.peak / (75 if link.kind == "rssi" else 1)  # from dB squared to a share of the amplitude
     traits = [np.log(scale.peak / scale.noise), np.log(relative_peak), level, np.log(count.mean()), link.kind == "rssi"]

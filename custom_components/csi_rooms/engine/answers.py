@@ -60,7 +60,8 @@ class Answers:
     ) -> tuple[Result, list[list[str]]]:
         """The result, without group ids and with `askable` as indices into the groups; and the groups."""
         placements = [self._placement(row, old_rooms.get(device)) for row, device in enumerate(self.devices)]
-        settled = np.array([placed.room if placed.confidence >= HOLD else None for placed in placements])
+        likely = [placed.room if placed.confidence >= HOLD else None for placed in placements]
+        settled = np.array([[own == room for room in self.rooms] for own in likely], bool)
         alike = self._alike(settled, old_groups)
         groups = cluster(alike, count)
         sureness = belonging(alike, groups)
@@ -68,8 +69,10 @@ class Answers:
             if placed.status is Status.UNNAMED:
                 placements[row] = replace(placed, confidence=float(sureness[row]))
 
-        named = {room: rows for room in self.rooms if (rows := np.flatnonzero(settled == room).tolist())}
-        unnamed = [index for index, group in enumerate(groups) if not any(settled[group])]
+        named = {
+            room: np.flatnonzero(own).tolist() for room, own in zip(self.rooms, settled.T, strict=True) if own.any()
+        }
+        unnamed = [index for index, group in enumerate(groups) if not settled[group].any()]
         movement = Movement(self.scene, named, [groups[index] for index in unnamed])
         askable = [
             index
@@ -114,11 +117,11 @@ class Answers:
             evidence=tuple(evidence),
         )
 
-    def _alike(self, settled: NDArray[np.object_], old_groups: Mapping[str, int]) -> Floats:
+    def _alike(self, settled: NDArray[np.bool_], old_groups: Mapping[str, int]) -> Floats:
         """The probability that each two devices share a room, in the light of the rooms and of the previous groups."""
         old = np.array([old_groups.get(device, np.nan) for device in self.devices])
         alike = probability(self.pairs + STEADY * np.nan_to_num(1 - 2 * np.sign(np.abs(old[:, None] - old))))
-        chances = np.where(np.not_equal(settled, None)[:, None], settled[:, None] == np.array(self.rooms), self.chances)
+        chances = np.where(settled.any(1, keepdims=True), settled, self.chances)
         named = chances.sum(1)
         return np.asarray(chances @ chances.T + alike * (1 - np.outer(named, named)))
 
@@ -131,7 +134,7 @@ class Answers:
         return tuple(self.rooms[room] for room in np.argsort(-doubt, stable=True) if doubt[room] >= 0.3)
 
     def _plots(self, groups: Sequence[Sequence[int]]) -> dict[str, list[float | None]]:
-        """How near the movement was to each device at a few moments of each group, side by side, so that room-mates show the same hump."""
+        """Nearness at a few moments of each group in turn, so that room-mates show the same hump."""
         each = max(2, PLOTTED // len(groups))
         moments = []
         for group in groups[: PLOTTED // 2]:

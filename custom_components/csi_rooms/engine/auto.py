@@ -33,10 +33,9 @@ def place(
     just_moved = {device for device, at in moved_at.items() if at != memory.get("moved_at", {}).get(device)}
     left = memory.get("left", {}) | {device: known[device] for device in just_moved & known.keys()}
     left = {device: room for device, room in left.items() if known.get(device) == room}
-    old_rooms, old_groups = (
-        {device: value for device, value in kept.items() if device in grid.devices and device not in just_moved}
-        for kept in (memory.get("rooms", {}), memory.get("groups", {}))
-    )
+    unmoved = grid.devices.keys() - just_moved
+    old_rooms = {device: room for device, room in memory.get("rooms", {}).items() if device in unmoved}
+    old_groups = {device: group for device, group in memory.get("groups", {}).items() if device in unmoved}
 
     activities = measure_views(grid, moved_at)
     staying, placements = _screen(grid, activities[0], moved_at)

@@ -33,7 +33,8 @@ def _visited(scene: Scene, visits: Sequence[Visit], rooms: Sequence[str]) -> Flo
     edges = np.searchsorted(middles, np.reshape([(visit.start, visit.end) for visit in visits], (-1, 2)))
     for visit, (first, last) in zip(visits, edges.tolist(), strict=True):
         inside[numbers[visit.room], first:last] = 1
-    return inside * (inside.sum(1, keepdims=True) >= FEWEST_COLUMNS)
+    inside[inside.sum(1) < FEWEST_COLUMNS] = 0
+    return inside
 
 
 def _responses(scene: Scene, columns: Floats) -> Floats:
@@ -71,7 +72,7 @@ def visit_features(scene: Scene, visits: Sequence[Visit], rooms: Sequence[str]) 
             scene, alone if alone.sum() >= max(20, inside[room].sum() / 10) else inside[room]
         )
     masked = np.where(present[..., None], responses, np.float32(NOTHING))
-    parts = [responses, *(np.clip(responses - best_other(masked, axis), -4, 4) for axis in (0, 1))]
+    parts: list[Floats] = [responses, *(np.clip(responses - best_other(masked, axis), -4, 4) for axis in (0, 1))]
     everyone = responses.mean(0)[:, [1, 3]]  # all respond to the receiver's room
     parts += [
         np.broadcast_to(own, (*present.shape, 2)) for own in (everyone, everyone - masked.mean(0)[:, [1, 3]].max(0))
@@ -83,7 +84,7 @@ def visit_features(scene: Scene, visits: Sequence[Visit], rooms: Sequence[str]) 
     parts.append(np.broadcast_to([*np.median(leaders, axis=1), usual_best], (*present.shape, 3)))
 
     # Which visits hold the device's own moments, in the time between the first visit and the last.
-    span = np.float32(np.logical_or.accumulate(anywhere) & np.logical_or.accumulate(anywhere[::-1])[::-1])
+    span = (np.logical_or.accumulate(anywhere) & np.logical_or.accumulate(anywhere[::-1])[::-1]).astype(np.float32)
     counted = scene.heard * np.sqrt(scene.weights)
     usual = counted @ inside.T / np.maximum(counted @ span, 1e-9)[:, None]
     shares = []

@@ -59,7 +59,7 @@ class _Table:
         for (page, step), sheet in sheets.items():
             starts.append(np.arange(page * PAGE, (page + 1) * PAGE, step))
             seconds.append(np.full(PAGE // step, step))
-            heard.append(sheet.counts.any(0))
+            heard.append(sheet.counts.max(0) > 0)
         order = np.argsort(np.concatenate(starts), kind="stable")
         self._steps = order[np.concatenate(heard)[order]]
         self.starts, self.seconds = np.concatenate(starts)[self._steps], np.concatenate(seconds)[self._steps]

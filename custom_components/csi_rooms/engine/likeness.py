@@ -20,7 +20,8 @@ OWN_SHARES = (0.01, 0.04, 0.15)
 def _correlation(values: Floats, heard: Floats, weights: Floats) -> Floats:
     if len(weights) > MOST_COLUMNS:
         picked, times = np.unique(evenly(weights, MOST_COLUMNS), return_counts=True)
-        values, heard, weights = values.take(picked, 1), heard.take(picked, 1), np.float32(times / MOST_COLUMNS)
+        values, heard = values.take(picked, 1), heard.take(picked, 1)
+        weights = times.astype(np.float32) / MOST_COLUMNS
     weighted = heard * weights
     centred = (values - ((values * weighted).sum(1) / np.maximum(weighted.sum(1), 1e-9))[:, None]) * heard
     squares = (centred**2 * weights) @ heard.T

@@ -1,14 +1,15 @@
 """Which rooms have movement, and which rooms adjoin.
 
 Movement by the receiver disturbs every link, and movement in a room on the way disturbs every device behind it. So each
-zone (a room, or a group with no name) gets a footprint: what all zones show when the movement is in that one. A zone has
-movement of its own when no other zone's footprint explains what it shows.
+zone (a room, or a group with no name) gets a footprint: what all zones show when the movement is in that one. A zone
+has movement of its own when no other zone's footprint explains what it shows.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from .activity import Scale, echo_power
@@ -35,8 +36,9 @@ class Zones:
     usual: Floats
     """(devices,): the mean activity while anything moves."""
     echo: Floats
+    """(devices,): as in `Activity`."""
 
-    def features(self, values: Floats) -> tuple[Floats, Floats]:
+    def features(self, values: Floats) -> tuple[Floats, NDArray[np.bool_]]:
         """From (devices, columns) activity: (zones, columns, features), and where each zone was heard."""
         heard = np.array([np.isfinite(values[list(rows)]).any(0) for rows in self.members])
         mean, top, low, loud, calm, lead, echo = np.zeros((7, *heard.shape), np.float32)
@@ -100,7 +102,7 @@ def find_zones(scene: Scene, members: Sequence[Sequence[int]]) -> Zones:
 def recent_activity(recent: Windows, devices: Sequence[str], scales: Mapping[Link, Scale]) -> Floats:
     """(devices, 1): each device's activity over all of these windows, or NaN."""
     rows, size = recent.rows, len(recent.links)
-    counts = np.bincount(rows["link"], rows["count"], size)
+    counts = np.bincount(rows["link"], rows["count"], size).astype(float)
     sums = np.bincount(rows["link"], rows["count"] * rows["variance"].astype(float), size)
     heard = [number for number, link in enumerate(recent.links) if counts[number] and link in scales]
     own = [scales[recent.links[number]] for number in heard]

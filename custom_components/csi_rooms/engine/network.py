@@ -43,4 +43,4 @@ def fitted(name: str) -> Network:
 
 
 def probability(logits: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(logits / 2)
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))

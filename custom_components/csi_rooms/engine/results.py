@@ -76,5 +76,5 @@ class Result:
     walk_again: tuple[str, ...] = ()
     """Walked rooms where another walk would settle some device."""
     activity: dict[str, list[float | None]] = field(default_factory=dict)
-    """For plots: how near the movement was to each device, from 0 to 1 (None in a gap), at the same few dozen moments."""
+    """For plots: how near the movement was to each device, from 0 to 1 (None in a gap), at the same moments."""
     movement: Movement | None = None

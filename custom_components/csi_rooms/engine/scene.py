@@ -137,4 +137,4 @@ def _bursts(life: Scene) -> Scene:
 def evenly(weights: Floats, count: int) -> NDArray[np.intp]:
     """Indices drawn in proportion to the weights, with no randomness."""
     total = np.cumsum(weights, dtype=np.float64)
-    return np.searchsorted(total, (np.arange(count) + 0.5) / count * total[-1])
+    return np.asarray(np.searchsorted(total, (np.arange(count) + 0.5) / count * total[-1]))

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 
 from .results import Status
 
-SURE = 0.93
+SURE = 0.95
 """The confidence at which a room is assigned."""
+WORTH_ASKING = 0.9
+"""The confidence in another room at which a known device is disputed. That only raises a question."""
 HOLD = 0.6
 """An assigned room stands while its confidence is at least this."""
 RULED_OUT = 0.03
@@ -29,8 +31,8 @@ def judge(chances: Mapping[str, float], before: str | None, seen_enough: bool) -
 def check(chances: Mapping[str, float], label: str, well_known: bool) -> tuple[Status, str | None]:
     """The status and room of a known device. `well_known` says that its room has ample evidence besides it."""
     best = next(iter(chances))
-    if best != label and chances[best] >= SURE and chances[label] < RULED_OUT:
+    if best != label and chances[best] >= WORTH_ASKING and chances[label] < RULED_OUT:
         return Status.DISPUTED, best
     if well_known and chances[label] < RULED_OUT / 6:
-        return Status.DISPUTED, best if chances[best] >= SURE else None
+        return Status.DISPUTED, None
     return Status.KNOWN, label
