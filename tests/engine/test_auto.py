@@ -74,7 +74,7 @@ def test_a_walk_places_a_home(radio, coverage):
 
 def test_devices_of_a_skipped_room_are_seldom_put_in_another():
     assigned = []
-    for run, skipped in [(run, visit) for run in map(walked, ("bfi", "esp32", "rssi")) for visit in run.visits]:
+    for run, skipped in [(one, visit) for one in map(walked, ("bfi", "esp32", "rssi")) for visit in one.visits]:
         windows = kept(run, lambda _, rows, visit=skipped: (rows["start"] < visit.start) | (rows["start"] > visit.end))
         placements = place(windows, visits=[visit for visit in run.visits if visit != skipped]).placements
         assigned += [placements[device].assign for device in in_room(run, skipped.room)]
