@@ -10,6 +10,7 @@ from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.typing import ConfigType
 
 from . import learning
+from .areas import async_remove_state
 from .const import DOMAIN, SIGNAL_UPDATED
 from .export import RecordingView
 from .history import folder_of
@@ -18,7 +19,6 @@ from .issues import async_remove_issues, async_update_issues
 from .panel import async_add_panel, async_remove_panel
 from .people.api import async_register_counting
 from .people.counting import async_start_counting
-from .saved import Saved
 from .services import async_setup_services
 from .voice import async_setup_voice
 
@@ -71,7 +71,7 @@ async def async_unload_entry(hass: HomeAssistant, entry: CsiRoomsConfigEntry) ->
 async def async_remove_entry(hass: HomeAssistant, entry: CsiRoomsConfigEntry) -> None:
     """Deletes all that was learned. The areas stay as they are."""
     await hass.async_add_executor_job(shutil.rmtree, folder_of(hass), True)
-    await Saved(hass).async_remove()
+    await async_remove_state(hass)
     await learning.async_remove(hass)
     async_remove_issues(hass)
     async_remove_panel(hass)

@@ -57,6 +57,7 @@ class _Record(TypedDict):
 
 
 _UNTOUCHED = _Record(area=None, ours=True)
+_SECTION = "areas"
 
 
 class Areas:
@@ -68,7 +69,7 @@ class Areas:
         self._on_change = on_change
         self._devices = dr.async_get(hass)
         self._areas = ar.async_get(hass)
-        self._records: dict[str, _Record] = saved.section("areas")
+        self._records: dict[str, _Record] = saved.section(_SECTION)
         self._replaced: dict[str, _Record] = {}
         """The records that still hold, while their successors are being saved."""
         self._writing = asyncio.Lock()
@@ -226,3 +227,12 @@ class Areas:
             data = {"device_id": device_id, "previous_area_id": previous, **change._asdict()}
             self._hass.bus.async_fire(EVENT_ASSIGNED, data, context=context)
         return True
+
+
+async def async_remove_state(hass: HomeAssistant) -> None:
+    """Deletes the stored state, but for which areas are ours: a later set-up would take those for a person's."""
+    saved = Saved(hass)
+    await saved.async_open(expected=False)
+    areas = Areas(hass, saved, lambda: None)
+    records = saved.section(_SECTION)
+    await saved.async_keep_only(_SECTION, {device_id: records[device_id] for device_id in areas.written()})

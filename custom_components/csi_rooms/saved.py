@@ -73,6 +73,11 @@ class Saved(Store[dict[str, dict[str, Any]]]):
         if not self._written:
             raise failure("saved_by_newer_version" if self.newer else "cannot_save")
 
+    async def async_keep_only(self, name: str, section: dict[str, Any]) -> None:
+        """Replaces all of the state with one section. If that is empty, no file is left."""
+        self._sections = {name: section}
+        await (self.async_flush() if section else self.async_remove())
+
     @override
     async def _async_write_data(self, data: dict[str, Any]) -> None:
         # Store logs a failed write and carries on, so this is the only way to learn of one.

@@ -163,9 +163,10 @@ async def test_the_logbook_describes_each_change(rig, engine):
 
 
 async def test_removal_leaves_the_areas_and_nothing_else(rig, engine, idle_collector, hass_storage):
-    rig.add("lamp")
+    lamp = rig.add("lamp")
     await rig.start(idle_collector)
     await engine.answers({"lamp": "Kitchen"})
+    await rig.act("set_area", device_id=lamp)
     await record(rig, "lamp", 3600)
     assert rig.issues
     await rig.hass.config_entries.async_remove(rig.entry.entry_id)
@@ -174,3 +175,21 @@ async def test_removal_leaves_the_areas_and_nothing_else(rig, engine, idle_colle
     assert not [key for key in hass_storage if "csi_rooms" in key]
     assert not [entity for entity in rig.entities.entities.values() if entity.platform == "csi_rooms"]
     assert "csi-rooms" not in rig.hass.data["frontend_panels"]
+
+
+async def test_our_areas_are_no_evidence_after_removing_and_adding_again(rig, engine, hass_storage):
+    lamp, fan = rig.add("lamp"), rig.add("fan")
+    rig.add("radio", "Study")
+    await rig.start()
+    await engine.answers({"lamp": "Kitchen", "fan": "Kitchen"})
+    await rig.act("ignore", device_id=rig.add("plug"))
+    await rig.hass.config_entries.async_remove(rig.entry.entry_id)
+    await rig.skip(60)
+    left = hass_storage["csi_rooms.home"]["data"]
+    assert {name: set(section) for name, section in left.items()} == {"areas": {lamp, fan}}
+
+    rig.put("fan", "Hall")
+    await rig.start()
+    await engine.answers({"lamp": "Study"})
+    assert engine.calls[-1]["known"] == {rig.macs["radio"]: "study", rig.macs["fan"]: "hall"}
+    assert (rig.where("lamp"), rig.issues) == ("Study", {})
