@@ -132,7 +132,6 @@ class Home:
 
         for collector in self.collectors.values():
             unload(collector.async_add_listener(self.async_changed))
-        unload(self.movement.async_add_listener(lambda: None))  # A coordinator polls only while someone listens.
         self.async_changed()
         unload(async_at_started(hass, started))
         unload(hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, stopping))
@@ -142,6 +141,7 @@ class Home:
         self._unloaded = True
         self._registries_settled.async_shutdown()
         self.grouping.async_stop()
+        await self.movement.async_shutdown()
         for collector in self.collectors.values():
             await collector.async_shutdown()
         await self.walk.async_unload()

@@ -2,21 +2,26 @@
 
 import asyncio
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime
 from typing import TYPE_CHECKING, override
 
+from homeassistant.core import CALLBACK_TYPE, callback
+from homeassistant.helpers.event import async_call_later
 from homeassistant.helpers.update_coordinator import DataUpdateCoordinator
+from homeassistant.util import dt as dt_util
 
 from .client import CollectorError
 from .collector import Collector
-from .const import LOGGER
+from .const import DOMAIN, LOGGER
 from .engine.records import Windows
 from .segments import join
 
 if TYPE_CHECKING:
+    from .engine.movement import Movement as Model
     from .home import Home
 
-POLL = timedelta(seconds=1)
+POLL_AT = 0.15
+"""How far into each second to poll. A collector whose clock agrees with ours has the second before at 0.1."""
 RECENT = 3
 """Seconds that count as now. More would be steadier, but the room just left would hide the next for longer."""
 PATIENCE = 1.5
@@ -45,15 +50,34 @@ class Movement(DataUpdateCoordinator[dict[str, bool | None]]):
         super().__init__(home.hass, LOGGER, config_entry=home.entry, name="movement", always_update=False)
         self._home = home
         self.data = {}
+        self._cancel_poll: CALLBACK_TYPE = lambda: None
+
+    @callback
+    def _async_poll(self, _now: datetime) -> None:
+        self._home.entry.async_create_background_task(self.hass, self.async_refresh(), f"{DOMAIN} movement")
+
+    @override
+    @callback
+    def _async_refresh_finished(self) -> None:
+        """A coordinator's own timer fires at any point of the second, and so up to a second late."""
+        self._cancel_poll()
+        if self._model() and not (self._shutdown_requested or self._home.entry.pref_disable_polling):
+            delay = 1 - (dt_util.utcnow().timestamp() - POLL_AT) % 1
+            self._cancel_poll = async_call_later(self.hass, delay, self._async_poll)
+
+    @override
+    async def async_shutdown(self) -> None:
+        await super().async_shutdown()
+        self._cancel_poll()
+
+    def _model(self) -> Model | None:
+        result = self._home.grouping.result
+        return result.movement if result and result.movement and result.movement.rooms else None
 
     @override
     async def _async_update_data(self) -> dict[str, bool | None]:
-        result = self._home.grouping.result
-        model = result.movement if result else None
-        if model is None or not model.rooms:
-            self.update_interval = None
+        if (model := self._model()) is None:
             return {}
-        self.update_interval = POLL
         recent = await async_live(self._home.collectors.values())
         moving = model.now(recent) if recent is not None else {}
         return {area_id: moving.get(area_id) for area_id in model.rooms if self._home.areas.exists(area_id)}

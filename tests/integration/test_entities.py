@@ -1,12 +1,16 @@
 """The entities."""
 
+import statistics
+import time
 from types import SimpleNamespace
 
 import pytest
 from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.event import async_call_later
 from pytest_homeassistant_custom_component.common import async_capture_events
 
-from custom_components.csi_rooms import collector
+from csi_collector.sources.base import PAUSE
+from custom_components.csi_rooms import collector, movement
 from custom_components.csi_rooms.binary_sensor import HOLD
 from custom_components.csi_rooms.engine.results import Placement, Status
 
@@ -30,8 +34,20 @@ async def move(rig, engine, idle_collector):
     await rig.unload()
 
 
-async def test_movement_is_polled_shows_at_once_and_does_not_flap(rig, move):
-    assert (rig.state(MOVEMENT), rig.home.movement.update_interval.total_seconds()) == ("off", 1)
+async def test_movement_is_polled_just_after_the_collector_has_finished_each_second(rig, move, monkeypatch):
+    due = []
+
+    def call_later(hass, delay, job):
+        due.append(time.time() + delay)
+        return async_call_later(hass, delay, job)
+
+    monkeypatch.setattr(movement, "async_call_later", call_later)
+    await rig.until(lambda: len(due) >= 3)
+    assert 2 * PAUSE < statistics.median(at % 1 for at in due) < 0.25
+
+
+async def test_movement_shows_at_once_and_does_not_flap(rig, move):
+    assert rig.state(MOVEMENT) == "off"
     changes = async_capture_events(rig.hass, "state_changed")
     await move(True)
     assert rig.state(MOVEMENT) == "on"
