@@ -17,7 +17,7 @@ from homeassistant.util import dt as dt_util
 from .const import CONF_METHOD, CONF_ROOMS, DOMAIN, LOGGER, METHOD_AUTO
 from .engine.records import Windows
 from .engine.results import Memory, Result
-from .errors import failure
+from .errors import failure, refusal
 from .segments import covered
 
 if TYPE_CHECKING:
@@ -104,6 +104,8 @@ class Grouping:
 
     async def async_run(self) -> None:
         """Fetches, groups and assigns. It carries on if the caller is cancelled, but not if the entry is unloaded."""
+        if self._home.walk.active:
+            raise refusal("walk_in_progress")
         await self._home.async_see_through(self._async_run(), "grouping")
 
     async def _async_run(self) -> None:

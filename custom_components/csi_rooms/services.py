@@ -13,7 +13,6 @@ from homeassistant.util.json import JsonObjectType
 
 from .const import DOMAIN
 from .devices import Device
-from .errors import refusal
 from .export import async_download_link
 from .home import Home, async_get_home
 from .walk import ROOM_SECONDS
@@ -45,8 +44,6 @@ def _placements(home: Home) -> JsonObjectType:
 
 
 async def _regroup(home: Home, call: ServiceCall) -> ServiceResponse:
-    if home.walk.active:
-        raise refusal("walk_in_progress")
     await home.grouping.async_run()
     return _placements(home)
 

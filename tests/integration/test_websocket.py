@@ -103,3 +103,12 @@ async def test_refuses_what_is_gone(rig, hass_ws_client, field, refusal):
 
     assert answer["error"]["translation_key"] == refusal
     assert rig.where("Lamp") is None
+
+
+async def test_half_a_walk_is_not_grouped(rig, engine, idle_collector, hass_ws_client):
+    await rig.start(idle_collector)
+    client = await hass_ws_client(rig.hass)
+    assert (await ask(client, "walk/start"))["success"]
+    assert (await ask(client, "regroup"))["error"]["translation_key"] == "walk_in_progress"
+    assert not engine.calls
+    await rig.unload()
