@@ -13,6 +13,7 @@ REPORT_PATIENCE = 900.0
 FULL_LINE = 0.85
 """A serial line that is this full on average overflows in every burst."""
 BITS_PER_BYTE = 10
+FASTER_BAUDS = (DEFAULT_BAUD, 1552000)
 
 SILENT = {
     "monitor": "Check the adapter's antenna and channel; some drivers accept monitor mode and then deliver nothing.",
@@ -42,9 +43,10 @@ def _finding(source: Source, now: float, *, rich: bool) -> tuple[str, str] | Non
     if isinstance(source, Serial):
         filled = activity.input.per_second(now, activity.began) * BITS_PER_BYTE / source.baud
         if filled > FULL_LINE and now - activity.since > PATIENCE:
+            faster = next((f"to {baud}" for baud in FASTER_BAUDS if baud > source.baud), "if the board allows it")
             return "baud_too_low", (
-                f"At {source.baud} baud the serial line is full, and frames are lost. Raise the rate to "
-                f"{DEFAULT_BAUD if source.baud < DEFAULT_BAUD else 'more'}, in the firmware and in the collector."
+                f"At {source.baud} baud the serial line is full, and frames are lost. Raise the rate {faster}, "
+                "in the firmware and in the collector."
             )
     if now - activity.lost.last < PATIENCE:
         return "overloaded", "Frames arrive faster than they are decoded. Stop watching devices that stream video."
