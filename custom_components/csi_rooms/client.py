@@ -25,7 +25,6 @@ from .engine.records import Features, Link, Windows
 API_VERSION = 1
 DEFAULT_PORT = 8737
 MOST_DEVICES = 2000
-LONGEST_WALK_LEASE = 600
 LARGEST_RESPONSE = 32 << 20
 TIMEOUT = 20.0
 COUNTING_COLUMNS = ("link", "start", "seconds", "count")

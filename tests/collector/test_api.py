@@ -13,6 +13,7 @@ from csi_collector import command, server, settings, watch
 from csi_collector.people import routes as people
 from csi_rooms_cli.simulator import encode
 from custom_components.csi_rooms import client as api
+from custom_components.csi_rooms.walk import LEASE
 from tests.collector.process import Collector, health_when, pages, replayed, until
 from tests.collector.traffic import assert_same, capture, macs, named, offline, records, table
 
@@ -198,8 +199,5 @@ async def test_an_address_that_cannot_be_one_is_down(session):
 
 def test_both_sides_state_the_same_limits():
     assert server.API_VERSIONS.split(",") == [str(api.API_VERSION)]
-    assert (api.DEFAULT_PORT, api.MOST_DEVICES, api.LONGEST_WALK_LEASE) == (
-        command.DEFAULT_PORT,
-        watch.MOST_DEVICES,
-        settings.LONGEST_WALK_LEASE,
-    )
+    assert (api.DEFAULT_PORT, api.MOST_DEVICES) == (command.DEFAULT_PORT, watch.MOST_DEVICES)
+    assert LEASE <= settings.LONGEST_WALK_LEASE
