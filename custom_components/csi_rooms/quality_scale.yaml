@@ -50,7 +50,11 @@ rules:
   log-when-unavailable: done
   parallel-updates: done
   reauthentication-flow: done
-  test-coverage: done
+  test-coverage:
+    status: todo
+    comment: >-
+      The flows' three modules are fully covered. That every other module is above 95% has not been measured, and
+      nothing enforces it.
 
   # Gold
   devices: done
