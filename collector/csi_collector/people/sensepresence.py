@@ -26,9 +26,9 @@ MARGIN = 3
 """The stated range reaches this far either side of the count."""
 
 # The paper leaves these two open. They are what `python -m benchmarks.people sensepresence` prints.
-LOUDNESS = 12
+LOUDNESS = 13
 """Coefficient 0 of an average voiced frame. The larger it is, the smaller every angle."""
-OVERLAP = 20
+OVERLAP = 25
 """Degrees between the halves of a segment beyond which it holds more than one voice."""
 
 
