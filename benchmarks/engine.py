@@ -99,13 +99,16 @@ def week(homes: int) -> None:
             memory = result.memory
             for device, placed in result.placements.items():
                 assigned[device] |= {placed.room} if placed.assign else set()
-        wrong = sum(bool(rooms - {run.rooms.get(device)}) for device, rooms in assigned.items())
-        changed, moves = sum(len(rooms) > 1 for rooms in assigned.values()), memory["moved_at"].keys() - run.mobile
-        print(
-            f"{run.home.radio}: {sum(map(bool, assigned.values()))} assigned, {wrong} wrongly, {changed} changed room,",
-            end=" ",
-        )
-        print(f"{len(moves)} taken for moved", flush=True)
+        fixed = {device: rooms for device, rooms in assigned.items() if rooms and device not in run.mobile}
+        total = {
+            "unknown devices": len(run.rooms.keys() - known.keys()),
+            "assigned": len(fixed),
+            "ever wrongly": sum(rooms != {run.rooms[device]} for device, rooms in fixed.items()),
+            "changed room": sum(len(rooms) > 1 for rooms in fixed.values()),
+            "taken for moved": len(memory["moved_at"].keys() - run.mobile),
+            "mobile but ever assigned": sum(bool(assigned[device]) for device in run.mobile),
+        }
+        print(run.home.radio, total, flush=True)
 
 
 def moves(homes: int) -> None:

@@ -39,14 +39,15 @@ def _jump(spells: Floats, steps: Floats) -> float | None:
     blocks -= blocks.mean(0)
     squares = (blocks**2).sum(1)
     near = squares[:, None] + squares - 2 * blocks @ blocks.T < 1
-    # For each cut between blocks: the share of the pairs across it that are near each other.
-    across = np.triu(near.cumsum(0, dtype=np.int32), 1).sum(1)[:-SETTLED]
-    before = np.arange(1, len(across) + 1)
-    crossing = across / (before * (len(blocks) - before))
-    if crossing.min() > 0.04 * near.mean() ** 0.5:
-        return None
-    cut = np.flatnonzero(crossing <= crossing.min() + 0.002)[-1] + 1
-    if near[cut:, cut:].mean() < 0.25:  # it has not settled anywhere
+    # For each cut between blocks: the pairs that are near each other across it, against those on either side.
+    np.fill_diagonal(near, False)
+    running = near.cumsum(0, dtype=np.int32)
+    across = np.triu(running, 1).sum(1)[:-SETTLED]
+    before = np.tril(running).sum(1)[:-SETTLED]
+    after = near.sum() - before - 2 * across
+    crossing = (across + 10) / np.sqrt(before * after + 1e-6)
+    cut = int(crossing.argmin()) + 1
+    if crossing.min() > 0.1 or near[cut:, cut:].mean() < 0.15:  # the second: it has not settled anywhere
         return None
     return float(spells[first[cut]] // BLOCK * BLOCK + BLOCK)
 
