@@ -29,16 +29,21 @@ async def test_counts_beside_a_capture_and_keeps_nothing(tmp_path, socket_enable
             await client.walk(600)  # for windows that end soon
             collector.stdin.write(encode.RADIOTAP_HEADER)
             params = {"phones": f"{len(audio) // 2}:0"}
-            counting = asyncio.create_task(
-                client.request_json("POST", "people/count", seconds=200, params=params, data=audio)
-            )
             sent, heard_meanwhile = [], False
-            while not counting.done():
-                sent.append(encode.interleave(records("bfi", devices, np.array([time.time()]))))
-                collector.stdin.write(sent[-1])
-                await asyncio.sleep(0.25)
-                heard_meanwhile |= bool((await client.health()).sources[0].last_heard) and not counting.done()
-            assert (await counting)["speakers"] == 2
+            for _ in range(20):  # a quick count can fall between two of the collector's ticks
+                before = (await client.health()).sources[0].last_heard or 0
+                counting = asyncio.create_task(
+                    client.request_json("POST", "people/count", seconds=200, params=params, data=audio)
+                )
+                while not counting.done():
+                    sent.append(encode.interleave(records("bfi", devices, np.array([time.time()]))))
+                    collector.stdin.write(sent[-1])
+                    await asyncio.sleep(0.25)
+                    last_heard = (await client.health()).sources[0].last_heard or 0
+                    heard_meanwhile |= last_heard > before + 0.5 and not counting.done()
+                assert (await counting)["speakers"] == 2
+                if heard_meanwhile:
+                    break
             assert heard_meanwhile
             (tmp_path / "sent.pcap").write_bytes(encode.RADIOTAP_HEADER + b"".join(sent))
             expected = reports(offline(tmp_path / "sent.pcap"))

@@ -41,7 +41,8 @@ def movement_score(motion: Motion, *, magnitude: bool = False) -> float | None:
     """
     finite = np.isfinite(motion.acceleration).all(axis=1) & np.isfinite(motion.times)
     readings = motion.acceleration[finite].astype(float)
-    _, slots, sizes = np.unique(np.floor(motion.times[finite] * RATE + 1e-3), return_inverse=True, return_counts=True)
+    times = motion.times[finite].astype(float)
+    _, slots, sizes = np.unique(np.floor(times * RATE + 1e-3), return_inverse=True, return_counts=True)
     if len(sizes) < SHORTEST:
         return None
     # Browsers round to 0.1 m/s², and a reading that flips between two steps is not a movement.
