@@ -94,6 +94,7 @@ class Visit:
         await field.press("Enter")
         await expect(self.sheet).to_contain_text("02:00:00:00:09:0a · linked by you")
         await self.button("Close").click()
+        await expect(self.sheet).to_be_hidden()  # the page behind an open sheet takes no keys
         await self.page.get_by_role("searchbox").clear()
 
     async def exports_a_recording(self):
