@@ -6,7 +6,7 @@
 4. `rooms`: the same, given the known devices and what step 3 said of everyone else.
 5. `company`: the same, given what step 4 said of everyone else, and so how far each known device can be trusted.
 
-A known device's own label never reaches its own answer, so that answer is a check on the label.
+A known device's own label reaches its own answer only through step 5's room-mates, so that answer is a check on it.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
