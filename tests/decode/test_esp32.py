@@ -9,7 +9,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from csi_collector.decode import Decoder
-from tests.decode.build import BULB, PLUG, START, amplitudes, by_link, decode, either_side, esp32_line, spectrum
+from tests.decode.build import (
+    BULB,
+    PLUG,
+    START,
+    amplitudes,
+    by_link,
+    decode,
+    either_side,
+    esp32_line,
+    of_kind,
+    spectrum,
+)
 
 LEGACY, USED = either_side(1, 26), np.array(either_side(2, 26))
 PAIRS = spectrum(64, LEGACY)
@@ -22,7 +33,7 @@ HEADER = b"type,role,mac,rssi,real_timestamp,len,CSI_DATA\n"
 
 
 def times(*lines, **options):
-    return [time for batch in decode(b"".join(lines), **options)[0] for time in batch.times.tolist()]
+    return [time for batch in of_kind(decode(b"".join(lines), **options)[0], "esp32") for time in batch.times.tolist()]
 
 
 def counted(*counters, **options):
@@ -35,7 +46,8 @@ def counted(*counters, **options):
 def test_every_layout_and_order_gives_amplitudes_without_gain_or_junk(layout, centred, seed, scale):
     pairs = spectrum(64, LEGACY, seed, centred=centred, scale=scale)
     pairs[:2] = [[110, 96], [6, 0]]
-    [batch], decoder = decode(esp32_line(pairs, layout))
+    [batch, level], decoder = decode(esp32_line(pairs, layout))
+    assert (level.link, level.values.tolist()) == (batch.link._replace(kind="rssi"), [[[-61]]])
     assert (batch.link.device, batch.link.kind, batch.levels.tolist()) == (PLUG, "esp32", [-61])
     np.testing.assert_allclose(batch.values[0, :, 0], amplitudes(pairs, USED + 32 * centred), rtol=1e-5)
     assert not decoder.tally.skipped
@@ -43,7 +55,7 @@ def test_every_layout_and_order_gives_amplitudes_without_gain_or_junk(layout, ce
 
 @pytest.mark.parametrize("total", [256, 376, 380, 384, 612])
 def test_classic_chips_give_their_first_field(total):
-    [batch], _ = decode(esp32_line(np.r_[PAIRS.ravel(), np.full(total - 128, 99)], "csi"))
+    [batch, _], _ = decode(esp32_line(np.r_[PAIRS.ravel(), np.full(total - 128, 99)], "csi"))
     np.testing.assert_allclose(batch.values[0, :, 0], amplitudes(PAIRS, USED), rtol=1e-5)
 
 
@@ -65,7 +77,7 @@ def test_classic_chips_give_their_first_field(total):
 )
 def test_the_c5_and_c6_fields_are_found_from_their_nulls(bins, inner, outer, fields, used, centred):
     pairs = spectrum(bins, either_side(inner, outer), centred=centred, scale=30_000)
-    [batch], _ = decode(esp32_line(np.tile(pairs, (fields, 1)), "c5"))
+    [batch, _], _ = decode(esp32_line(np.tile(pairs, (fields, 1)), "c5"))
     expected = amplitudes(pairs, np.array(either_side(2, used)) + bins // 2 * centred)
     np.testing.assert_allclose(batch.values[0, :, 0], expected, rtol=1e-5)
 
@@ -73,7 +85,7 @@ def test_the_c5_and_c6_fields_are_found_from_their_nulls(bins, inner, outer, fie
 @pytest.mark.parametrize(("layout", "bins"), [("c5", 26), ("radar", 52)])
 def test_lists_without_nulls(layout, bins):
     pairs = spectrum(bins, range(bins), scale=2047)
-    [batch], _ = decode(esp32_line(pairs, layout))
+    [batch, _], _ = decode(esp32_line(pairs, layout))
     np.testing.assert_allclose(batch.values[0, :, 0], amplitudes(pairs, np.arange(2, bins)), rtol=1e-5)
 
 
@@ -87,7 +99,7 @@ def test_unsigned_bytes_and_base64_are_the_same_values():
 def test_formats_and_channels_are_kept_apart():
     changes = [{}, {}, {"mode": 1}, {"mode": 1, "stbc": 1}, {"channel": 11}]
     frames, _ = decode(b"".join(esp32_line(PAIRS, counter=i, **change) for i, change in enumerate(changes)))
-    assert sorted(len(batch.times) for batch in frames) == [1, 1, 1, 2]
+    assert sorted(len(batch.times) for batch in of_kind(frames, "esp32")) == [1, 1, 1, 2]
 
 
 def resaved(**dialect):
@@ -118,7 +130,7 @@ SAVED = {
 def test_neither_how_a_log_was_saved_nor_the_pieces_matter(form, cuts):
     frames, decoder = decode(SAVED[form], cuts)
     assert by_link(frames) == by_link(decode(LOG)[0])
-    assert decoder.tally.used == {"esp32": 6}
+    assert decoder.tally.used == {"esp32": 6, "rssi": 6}
     assert decoder.tally.skipped.keys() <= {"other_text", "garbled"}
 
 
@@ -143,7 +155,7 @@ def test_a_damaged_line_costs_only_itself(damage):
 
 def test_repeats_and_silence_are_skipped():
     _, decoder = decode(LINES[0] * 3 + esp32_line(0 * PAIRS), [len(LINES[0])])
-    assert (decoder.tally.used, decoder.tally.skipped) == ({"esp32": 1}, {"repeated": 2, "no_signal": 1})
+    assert (decoder.tally.used, decoder.tally.skipped) == ({"esp32": 1, "rssi": 1}, {"repeated": 2, "no_signal": 1})
 
 
 def test_an_endless_line_is_not_kept():

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from csi_collector.decode import Decoder
-from tests.decode.build import PLUG, START, amplitudes, by_link, decode, nexmon_payload, pcap, spectrum, udp
+from tests.decode.build import PLUG, START, amplitudes, by_link, decode, nexmon_payload, of_kind, pcap, spectrum, udp
 
 CENTRES = {64: [0], 128: [-32, 32], 256: [-96, -32, 32, 96]}
 
@@ -29,16 +29,19 @@ def filled(bins, centres, seed=0):
 def test_every_header_chip_and_width_from_a_file_and_live(header, chip, bins, link_type, trailing):
     pairs = filled(bins, CENTRES[bins])
     payload = nexmon_payload(pairs, header, chip)
-    [batch], decoder = decode(pcap([udp(payload, link_type=link_type, trailing=trailing)], link_type=link_type))
+    [batch, *levels], decoder = decode(
+        pcap([udp(payload, link_type=link_type, trailing=trailing)], link_type=link_type)
+    )
+    assert [level.values.item() for level in levels] == ([] if header == "original" else [-61])
     assert (batch.link.device, batch.link.kind, batch.link.peer) == (PLUG, "nexmon", "")
     np.testing.assert_equal(batch.levels, [np.nan if header == "original" else -61])
     np.testing.assert_allclose(batch.values[0, :, 0], amplitudes(pairs, used(CENTRES[bins])), rtol=1e-5)
-    assert by_link(Decoder().feed_nexmon([payload], [START])) == by_link([batch])
+    assert by_link(Decoder().feed_nexmon([payload], [START])) == by_link([batch, *levels])
     assert not decoder.tally.skipped
 
 
 def test_the_largest_samples_do_not_overflow():
-    [batch] = Decoder().feed_nexmon([nexmon_payload(np.full((64, 2), -32768))], [START])
+    [batch, _] = Decoder().feed_nexmon([nexmon_payload(np.full((64, 2), -32768))], [START])
     np.testing.assert_allclose(batch.values, 1, rtol=1e-5)
 
 
@@ -46,7 +49,7 @@ def test_the_largest_samples_do_not_overflow():
 def test_a_narrow_frame_gives_only_the_part_that_it_fills(centres, part):
     pairs = filled(256, centres)
     pairs[pairs == 0] = 2  # noise
-    [batch] = Decoder().feed_nexmon([nexmon_payload(pairs)], [START])
+    [batch, _] = Decoder().feed_nexmon([nexmon_payload(pairs)], [START])
     assert part in batch.link.setting
     np.testing.assert_allclose(batch.values[0, :, 0], amplitudes(pairs, used(centres)), rtol=1e-5)
 
@@ -54,6 +57,7 @@ def test_a_narrow_frame_gives_only_the_part_that_it_fills(centres, part):
 def test_cores_streams_and_frame_types_are_kept_apart():
     changes = [{}, {"control": 0x48}, {"core": 1}, {"core": 8}, {"control": 0x94}, {"control": 0x80}]
     frames = Decoder().feed_nexmon([nexmon_payload(filled(64, [0]), **change) for change in changes], [START] * 6)
+    frames = of_kind(frames, "nexmon")
     assert sorted((len(batch.times), batch.link.peer) for batch in frames) == [(1, "")] * 3 + [(1, PLUG), (2, "")]
 
 

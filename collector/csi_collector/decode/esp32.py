@@ -101,7 +101,7 @@ class Log:
         frames = []
         for count, group in by_value(bins[chosen]):
             frames += self._measure(lines, heard, chosen[group], count)
-        return frames
+        return links.with_levels(frames)
 
     def _measure(self, lines: Lines, heard: Heard, rows: Integers, bins: int) -> list[Frames]:
         """The chips' manuals disagree with their recordings on the order of bins, so each line's own nulls decide."""

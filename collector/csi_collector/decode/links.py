@@ -138,6 +138,16 @@ class Links:
             for link, (a, b) in zip(filter(None, links), pairwise(bounds.tolist()), strict=True)
         ]
 
+    def with_levels(self, heard: list[Frames]) -> list[Frames]:
+        """These amplitudes, and their signal levels as `rssi` links: a frame's amplitudes are relative to its level."""
+        twins = []
+        for frames in heard:
+            if len(times := frames.times[known := ~np.isnan(frames.levels)]):
+                levels = frames.levels[known]
+                twins.append(Frames(frames.link._replace(kind="rssi"), times, levels[:, None, None], levels))
+                self.tally.used["rssi"] += len(times)
+        return heard + twins
+
     def _admit(self, kind: Kind, device: int, peer: int, setting: str, time: float) -> Link | None:
         if device not in self._last_heard and (len(self._last_heard) >= MOST_DEVICES or self._count >= MOST_LINKS):
             return None

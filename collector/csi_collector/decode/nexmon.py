@@ -76,7 +76,7 @@ def decode(payloads: Packets, links: Links) -> list[Frames]:
             _amplitudes(block.rows(offsets[part], 256 * channels), key >> 8, amplitudes[part])
             sums[:, part] = normalise(amplitudes[part], channels).T
         frames += _sort(amplitudes, sums, rows, heard, links)
-    return frames
+    return links.with_levels(frames)
 
 
 @cache

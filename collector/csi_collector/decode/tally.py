@@ -47,7 +47,7 @@ class Tally:
     frames: int = 0
     """Packets and CSI_DATA lines seen."""
     used: Counter[str] = field(default_factory=Counter)
-    """Measurements by kind of link. A beamforming report counts as `bfi` and as `rssi`."""
+    """Measurements by kind of link. A frame that gives both counts as its own kind and as `rssi`."""
     skipped: Counter[str] = field(default_factory=Counter)
     """By reason."""
     by_device: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
