@@ -21,7 +21,7 @@ from csi_rooms_engine.records import Windows
 from csi_rooms_engine.results import Memory, Result, Status
 
 UNSEEN = 10_000
-"""The first seed. Fitting uses lower ones."""
+"""The first seed. Fitting uses those from 100,000."""
 HOUR = 3600
 
 
@@ -50,8 +50,9 @@ def safety(homes: int) -> None:
         messy = seed % 2 == 1
         run = trial(any_home(seed), 0, 0, walk=True, messy=messy)
         judge("a walk", run, place(run.windows, visits=run.visits))
-        run = trial(any_home(seed), 0, 0, walk=True, messy=messy, skipping=1)
-        judge("a walk that skips rooms", run, place(run.windows, visits=run.visits))
+        for case, skipped in (("a room", 1), ("half the rooms", len(run.visits) // 2)):
+            run = trial(any_home(seed), 0, 0, walk=True, messy=messy, skipped=skipped)
+            judge(f"a walk that skips {case}", run, place(run.windows, visits=run.visits))
         home = any_home(seed)
         emptied = home.rooms[home.devices[0].mac]
         if len(others := [device for device in home.devices if home.rooms[device.mac] != emptied]) > 1:

@@ -17,12 +17,12 @@ from csi_rooms_cli.simulator.trials import RADIOS, trial
 from csi_rooms_engine import auto
 from csi_rooms_engine.movement import Movement
 from csi_rooms_engine.records import Windows
+from custom_components.csi_rooms.movement import RECENT
 from custom_components.csi_rooms.voice.lights import PATIENCE
 from custom_components.csi_rooms.voice.trail import Guess, Trail
 
 FIRST_SEED = 8_300_000
 """Far from the seeds that `auto` is fitted on, and from those on which the rules were chosen."""
-LIVE = 4
 ALONE, COMPANY, STAYED = "alone", "someone sits down in a third room", "has not left; someone next door sits down"
 
 
@@ -51,9 +51,9 @@ def scene(home: Home, movement: Movement, case: str, start: int, rng: np.random.
 
     windows, trail = record(home, start, said + PATIENCE, 1), Trail()
     waiting = {"behind me, to a satellite": plan.names[here], "behind me, from a phone": None}
-    for now in range(start + LIVE, said + PATIENCE + 1):
+    for now in range(start + RECENT, said + PATIENCE + 1):
         starts = windows.rows["start"]
-        trail.note(now, movement.now(Windows(windows.links, windows.rows[(starts >= now - LIVE) & (starts < now)])))
+        trail.note(now, movement.now(Windows(windows.links, windows.rows[(starts >= now - RECENT) & (starts < now)])))
         if case == ALONE and now == start + 50:
             yield "plain, from a phone", judge(trail.occupied(now), plan.names[there])
         for command, area in list(waiting.items()) if now >= said else ():

@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 POLL_AT = 0.15
 """How far into each second to poll. A collector whose clock agrees with ours has the second before at 0.1."""
-RECENT = 3
-"""Seconds that count as now. More would be steadier, but the room just left would hide the next for longer."""
+RECENT = 10
+"""Seconds to fetch. The engine takes the last few as now, and the others as what led up to it."""
 PATIENCE = 1.5
 """Seconds to wait for a collector, so that one that hangs does not hold up the others' areas."""
 

@@ -36,7 +36,7 @@ def test_devices_are_interleaved_in_order_of_time():
 
 def test_esp32_lines_keep_amplitudes_and_times():
     sent = channel(52, 1) * 1e-4
-    [batch], _ = decode(encode.interleave([encode.esp32_lines(TIMES, PLUG, LEVELS, sent)]))
+    [batch, _], _ = decode(encode.interleave([encode.esp32_lines(TIMES, PLUG, LEVELS, sent)]))
     expected = abs(sent[:, abs(encode.ESP32_SUBCARRIERS) > 1])
     np.testing.assert_allclose(batch.values, expected / expected.mean(1, keepdims=True), atol=0.04)
     np.testing.assert_allclose(batch.times, TIMES, rtol=0, atol=2e-6)
@@ -44,6 +44,8 @@ def test_esp32_lines_keep_amplitudes_and_times():
 
 def test_nexmon_datagrams_keep_amplitudes():
     sent = np.broadcast_to(np.linspace(1, 2, 256)[:, None] + 0j, (6, 256, 1))
-    [batch], _ = decode(encode.NEXMON_HEADER + encode.interleave([encode.nexmon_datagrams(TIMES, PLUG, LEVELS, sent)]))
+    [batch, _], _ = decode(
+        encode.NEXMON_HEADER + encode.interleave([encode.nexmon_datagrams(TIMES, PLUG, LEVELS, sent)])
+    )
     assert (np.diff(batch.values, axis=1) > 0).all()
     assert "channel 42, 80 MHz" in batch.link.setting

@@ -49,12 +49,20 @@ def interleave(parts: Iterable[Records]) -> bytes:
     return b"".join([data[index] for index in order.tolist()])
 
 
+def psi[T: np.floating](amplitude: NDArray[T]) -> NDArray[T]:
+    """The angles that a one-antenna client reports for these (..., antennas) amplitudes, before rounding."""
+    angles, power = np.empty_like(amplitude[..., 1:]), amplitude[..., 0] ** 2
+    for antenna in range(1, amplitude.shape[-1]):
+        angles[..., antenna - 1] = np.arctan2(amplitude[..., antenna], np.sqrt(power))
+        power = power + amplitude[..., antenna] ** 2
+    return angles
+
+
 def angle_codes(channel: Channel) -> tuple[Rows, Rows]:
     """The 6-bit phi and 4-bit psi that a one-antenna client reports: each (frames, subcarriers, antennas - 1)."""
-    amplitude = np.abs(channel)
-    psi = np.arctan2(amplitude[..., 1:], np.sqrt(np.cumsum(amplitude[..., :-1] ** 2, axis=-1)))
     phi = np.angle(channel[..., -1:] * channel[..., :-1].conj())
-    return (np.floor(phi * (32 / np.pi)) % 64).astype(np.uint8), np.minimum(psi * (32 / np.pi), 15).astype(np.uint8)
+    steps = psi(np.abs(channel)) * (32 / np.pi)
+    return (np.floor(phi * (32 / np.pi)) % 64).astype(np.uint8), np.minimum(steps, 15).astype(np.uint8)
 
 
 def vht_reports(

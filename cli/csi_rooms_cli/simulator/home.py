@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from .plan import Plan, Points, random_plan
@@ -15,6 +16,9 @@ type Radio = Literal["bfi", "esp32", "rssi"]
 
 LEVEL_AT_1_M = -28
 NOISE_LEVEL = -92
+DRIFT_SECONDS = (23, 171, 1930)
+_HISS = np.random.default_rng(0).standard_normal(1 << 17, np.float32).view(np.complex64)
+"""Each frame's noise is a stretch of this, which is faster than drawing it."""
 
 
 @dataclass
@@ -33,6 +37,10 @@ class Device:
     """In dB: its transmitter's own limit."""
     power: float = 0.0
     """In dB, relative to the usual."""
+    jitter: float = 0.0
+    """In dB: how much its power differs from frame to frame."""
+    drift: float = 0.0
+    """In dB: how much its power wanders over some minutes."""
     moves: list[tuple[float, Points]] = field(default_factory=list)
     """When it was put down, and where."""
     carrier: Track | None = None
@@ -110,14 +118,20 @@ class Home:
                 listeners[antennas] = Receiver(self.building, self.receivers[receiver], antennas, subcarriers, carrier)
             channel = self._channel(device, listeners[antennas], times, [*seed, 1])
 
-            power = (channel.real**2 + channel.imag**2).mean(1)
+            power = np.vecdot(channel, channel).real / channel.shape[1]
             levels = LEVEL_AT_1_M + device.power + 10 * np.log10(power)
             heard = levels > NOISE_LEVEL
-            channel, levels = channel[heard] / np.sqrt(power[heard, None]), levels[heard]
+            channel, levels = channel.compress(heard, 0), levels[heard]
+            channel *= power[heard, None] ** -0.5
             noise = np.sqrt((10 ** ((NOISE_LEVEL - levels) / 10) + 10 ** (-device.best_snr / 10)) / 2 / pooled)
-            hiss = rng.standard_normal((len(channel), channel.shape[1] * 2), np.float32).view(np.complex64)
-            channel += hiss * (noise * rng.lognormal(0, self.interference, len(noise))).astype(np.float32)[:, None]
-            levels = np.round(levels + rng.normal(0, self.level_noise, len(levels))).astype(np.float32)
+            hiss = sliding_window_view(_HISS, channel.shape[1])
+            hiss = hiss[rng.integers(len(hiss), size=len(channel))]
+            hiss *= (noise * rng.lognormal(0, self.interference, len(noise))).astype(np.float32)[:, None]
+            channel += hiss
+            levels += rng.normal(0, np.hypot(self.level_noise, device.jitter), len(levels))
+            if device.drift:
+                levels += device.drift * np.sin(times[heard, None] / DRIFT_SECONDS + number**2).sum(1) / 1.2
+            levels = np.round(levels).astype(np.float32)
             if len(levels):
                 yield Signal(device.mac, radio, times[heard], channel.reshape(len(levels), -1, antennas), levels)
 
@@ -153,5 +167,5 @@ def random_home(
             devices.append(Device(mac_address(len(devices) + 1), spot, best_snr=snr, power=power))
     spots = [plan.spots(room, 1, rng, 0.2)[0] for room in np.resize(rng.permutation(len(counts)), receivers).tolist()]
     return Home(
-        seed, radio, Building(plan, physics, rng), devices, spots, [], rng.uniform(0.25, 1.0), rng.uniform(0, 0.35)
+        seed, radio, Building(plan, physics, rng), devices, spots, [], rng.uniform(0.25, 1.1), rng.uniform(0, 0.35)
     )

@@ -68,19 +68,23 @@ class Plan:
         return np.asarray(np.maximum(self.boxes[:, 0] - points, points - self.boxes[:, 1]).max(-1).argmin(-1))
 
     def spots(self, room: int, count: int, rng: np.random.Generator, margin: float = 0.4) -> Points:
-        return rng.uniform(self.boxes[room, 0] + margin, self.boxes[room, 1] - margin, (count, 2))
+        low, high = self.boxes[room]
+        return np.asarray(low + margin + (high - low - 2 * margin) * rng.random((count, 2)))
 
     def loss(self, starts: Points, ends: Points) -> NDArray[np.float64]:
         """(starts, ends): dB lost to the walls on the straight line between them."""
-        total = np.zeros((len(starts), len(ends)))
-        for wall in self.walls:
-            before, after = starts[:, None, wall.axis] - wall.at, ends[:, wall.axis] - wall.at
-            share = np.abs(before) / (np.abs(before) + np.abs(after) + 1e-9)
-            along = starts[:, None, 1 - wall.axis] * (1 - share) + ends[:, 1 - wall.axis] * share
-            in_door = wall.door is not None and np.abs(along - wall.door) < DOOR_WIDTH / 2
-            crossed = (before * after < 0) & (wall.low <= along) & (along < wall.high)
-            total += crossed * np.where(in_door, wall.door_loss, wall.loss)
-        return total
+        axis, (at, low, high, loss, door, door_loss) = self._wall_table
+        first, last = starts.T[:, :, None].astype(np.float32), ends.T[:, None].astype(np.float32)
+        before, after = first[axis] - at, last[axis] - at
+        share = np.abs(before) / (np.abs(before) + np.abs(after) + 1e-9)
+        along = first[1 - axis] * (1 - share) + last[1 - axis] * share
+        crossed = (before * after < 0) & (low <= along) & (along < high)
+        return np.asarray((crossed * np.where(np.abs(along - door) < DOOR_WIDTH / 2, door_loss, loss)).sum(0), float)
+
+    @cached_property
+    def _wall_table(self) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+        rows = [(wall.at, wall.low, wall.high, wall.loss, wall.door, wall.door_loss) for wall in self.walls]
+        return np.array([wall.axis for wall in self.walls], np.intp), np.array(rows, np.float32).T.reshape(6, -1, 1, 1)
 
     def route(self, start: int, goal: int) -> Points:
         """The doorways on the way through the fewest rooms."""

@@ -36,6 +36,8 @@ class Physics:
     """The mean length that further bounces add to an echo's path, in metres."""
     echo: float
     """The strength of a body's echo."""
+    bounced: float
+    """The share of that echo's power that arrives by a detour."""
     shadow: float
     """The share of a path's amplitude that a body on it takes."""
     shadow_width: float
@@ -51,6 +53,7 @@ BRICK = Physics(
     furniture=0.45,
     detour=4,
     echo=0.5,
+    bounced=0.5,
     shadow=0.5,
     shadow_width=0.3,
     patchiness=0.7,
@@ -68,14 +71,22 @@ def random_physics(rng: np.random.Generator) -> Physics:
         wall_loss=rng.uniform(3.5, 14),
         exponent=rng.uniform(1.7, 2.7),
         height=rng.uniform(0.3, 1.1),
-        diffuse=between(0.0007, 0.15),
+        diffuse=between(0.0003, 0.15),
         furniture=between(0.2, 0.9),
         detour=between(0.5, 12),
-        echo=between(0.2, 1.0),
+        echo=between(0.15, 1.0),
+        bounced=max(0, rng.uniform(-0.3, 0.8)),
         shadow=rng.uniform(0.15, 0.9),
         shadow_width=rng.uniform(0.2, 0.5),
         patchiness=between(0.2, 2.5),
     )
+
+
+def _turned(radians: NDArray[np.floating]) -> Channel:
+    """Like `np.exp(1j * radians)`, and many times faster."""
+    radians, turned = radians.astype(np.float32), np.empty(radians.shape, np.complex64)
+    turned.real, turned.imag = np.cos(radians), np.sin(radians)
+    return turned
 
 
 def _distances(starts: Points, ends: Points) -> NDArray[np.float64]:
@@ -105,17 +116,18 @@ class Building:
     def reach(self, starts: Points, ends: Points) -> NDArray[np.float64]:
         """(starts, ends): amplitude, relative to that of a free path of 1 m."""
         plan, physics = self.plan, self.physics
-        patches = np.cos((starts * 7 @ self._ripples)[:, None] + ends @ self._ripples).sum(-1) / np.sqrt(3)
+        patches = (_turned(7 * starts @ self._ripples) @ _turned(ends @ self._ripples).T).real / np.sqrt(3)
         straight = np.hypot(_distances(starts, ends), physics.height) ** -physics.exponent
         straight *= 10 ** ((physics.patchiness * patches - plan.loss(starts, ends)) / 10)
         return np.asarray(np.sqrt(straight + self._diffuse[plan.room_of(starts)][:, plan.room_of(ends)]))
 
-    def shade(self, starts: Points, ends: Points) -> NDArray[np.float64]:
+    def shade(self, starts: Points, ends: Points) -> NDArray[np.float32]:
         """(cells, paths): the share of each straight path's amplitude that a body in each cell takes."""
-        run, offset = ends - starts, self.plan.cells[:, None] - starts
-        along = np.clip((offset * run).sum(-1) / ((run * run).sum(-1) + 1e-9), 0, 1)
-        apart = ((offset - along[..., None] * run) ** 2).sum(-1)
-        return np.asarray(self.physics.shadow * np.exp(-apart / (2 * self.physics.shadow_width**2)))
+        run_x, run_y = (ends - starts).T.astype(np.float32)
+        x, y = self.plan.cells.T[..., None].astype(np.float32) - starts.T[:, None].astype(np.float32)
+        along = np.clip((x * run_x + y * run_y) / (run_x**2 + run_y**2 + 1e-9), 0, 1)
+        apart = ((x - along * run_x) ** 2 + (y - along * run_y) ** 2) / (2 * self.physics.shadow_width**2)
+        return np.asarray(self.physics.shadow * np.exp(-np.minimum(apart, 30)))
 
 
 class Receiver:
@@ -127,20 +139,20 @@ class Receiver:
         self.building, self.spot, self.antennas = building, spot[None], antennas
         self._wavenumbers = 2 * np.pi * (carrier + subcarriers * SUBCARRIER_SPACING) / LIGHT
         self._from_cells = self._arrivals(building.plan.cells)
-        self._from_cells *= 0.7 + 0.7 * self._delays(building.body_detours)
+        bounced = building.physics.bounced
+        self._from_cells *= (1 - bounced) ** 0.5 + bounced**0.5 * self._delays(building.body_detours)
         self._from_furniture = self._arrivals(building.furniture) * self._delays(building.detours)
         self._from_furniture *= building.strengths[:, None]
         self._shade = building.shade(building.furniture, self.spot)
 
     def _delays(self, lengths: NDArray[np.float64]) -> Channel:
-        turns = (lengths[..., None] * self._wavenumbers % (2 * np.pi)).astype(np.float32)
-        return np.repeat(np.cos(turns) - 1j * np.sin(turns), self.antennas, axis=-1).astype(np.complex64)
+        return np.repeat(_turned(lengths[..., None] * -self._wavenumbers), self.antennas, axis=-1)
 
     def _arrivals(self, points: Points) -> Channel:
         """The channel along the last leg, from each point."""
         lengths = _distances(self.spot, points)[0]
         bearings = (points - self.spot) @ [0.8, 0.6] / (lengths + 1e-9)
-        steering = np.tile(np.exp(1j * np.pi * np.outer(bearings, range(self.antennas))), len(self._wavenumbers))
+        steering = np.tile(_turned(np.pi * np.outer(bearings, range(self.antennas))), len(self._wavenumbers))
         legs = self.building.reach(self.spot, points).T * self._delays(lengths) * steering
         return np.asarray(legs, np.complex64)
 
@@ -148,16 +160,16 @@ class Receiver:
         """From each spot: the straight path, and the (spots, furniture, ...) paths by way of the furniture."""
         furniture = self.building.furniture
         first = self.building.reach(spots, furniture)[..., None] * self._delays(_distances(spots, furniture))
-        return self._arrivals(spots), first * self._from_furniture
+        return self._arrivals(spots), (first * self._from_furniture).astype(np.complex64)
 
     def fixed(self, spot: Points, bodies: Sequence[Track], times: NDArray[np.float64], seed: list[int]) -> Channel:
         """The channel from a device that stands on this spot, while these bodies move."""
         building, cells, rng = self.building, self.building.plan.cells, np.random.default_rng(seed)
         (straight,), (echoes,) = self._paths(spot[None])
         passed = (1 - self._shade) * (1 - building.shade(spot[None], building.furniture))
-        shadows = ((passed - 1) @ echoes - building.shade(spot[None], self.spot) * straight).astype(np.complex64)
-        first = building.reach(spot[None], cells).T * self._delays(_distances(spot[None], cells)[0])
-        body_echoes = (building.physics.echo * first * self._from_cells).astype(np.complex64)
+        shadows = (passed - 1) @ echoes - building.shade(spot[None], self.spot) * straight
+        first = (building.physics.echo * building.reach(spot[None], cells).T).astype(np.float32)
+        body_echoes = first * self._delays(_distances(spot[None], cells)[0]) * self._from_cells
 
         channel = np.tile((straight + echoes.sum(0)).astype(np.complex64), (len(times), 1))
         for body in bodies:
@@ -167,10 +179,9 @@ class Receiver:
             swell, phase = rng.standard_normal((2, len(here)), np.float32) * np.array(
                 [np.minimum(sways, 1), sways], np.float32
             )
-            change = body_echoes[cell]
-            change *= (np.exp(swell / 3) * (np.cos(phase) + 1j * np.sin(phase)))[:, None]
-            change += shadows[cell]
-            change *= np.float32(body.size)
+            change = (body_echoes * body.size).take(cell, 0)
+            change *= (np.exp(swell / 3) * _turned(phase))[:, None]
+            change += (shadows * body.size).take(cell, 0)
             channel[here if len(here) < len(times) else slice(None)] += change
         return channel
 

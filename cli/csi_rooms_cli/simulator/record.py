@@ -7,6 +7,7 @@ from csi_collector import frames
 from csi_collector.windows import BANDS, WINDOW, Meter
 from csi_rooms_engine.records import Link, Windows
 
+from .encode import psi
 from .home import Home, Signal
 
 PSI_STEP = np.pi / 32
@@ -28,11 +29,10 @@ def record(home: Home, start: float, end: float, seconds: int = 10) -> Windows:
 
 def _frames(signal: Signal, pooled: int) -> list[frames.Frames]:
     """What a decoder would make of the signal."""
-    amplitude, values = np.abs(signal.channel), dict[frames.Kind, NDArray[np.float32]]()
+    amplitude = np.abs(signal.channel)
+    values: dict[frames.Kind, NDArray[np.float32]] = {"rssi": signal.levels[:, None, None]}
     if signal.radio == "esp32":
         values[signal.radio] = amplitude / amplitude.mean(1, keepdims=True)
-    else:
-        values["rssi"] = signal.levels[:, None, None]
     if signal.radio == "bfi":
         rounding = np.random.default_rng(len(amplitude)).random(amplitude[..., 1:].shape, np.float32) - 0.5
         values["bfi"] = psi(amplitude) + rounding * np.float32(PSI_STEP / np.sqrt(pooled))
@@ -40,12 +40,3 @@ def _frames(signal: Signal, pooled: int) -> list[frames.Frames]:
         frames.Frames(frames.Link(signal.mac, kind, ""), signal.times, own, signal.levels)
         for kind, own in values.items()
     ]
-
-
-def psi(amplitude: NDArray[np.float32]) -> NDArray[np.float32]:
-    """The angles that a one-antenna client reports for these (..., antennas) amplitudes, before rounding."""
-    angles, power = np.empty_like(amplitude[..., 1:]), amplitude[..., 0] ** 2
-    for antenna in range(1, amplitude.shape[-1]):
-        angles[..., antenna - 1] = np.arctan(amplitude[..., antenna] / np.sqrt(power))
-        power = power + amplitude[..., antenna] ** 2
-    return angles

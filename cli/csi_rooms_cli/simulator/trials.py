@@ -1,5 +1,6 @@
 """Homes of every sort, with their nuisances, lived in or walked through: what the engine is fitted and tried on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,10 +37,10 @@ class Trial:
         return {mac: room for mac, room in self.home.rooms.items() if mac not in mobile}
 
 
-def any_home(seed: int) -> Home:
-    """Two to nine rooms, some of them without a device, and one to three receivers."""
+def any_home(seed: int, sizes: Sequence[int] = (2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 9)) -> Home:
+    """One of these numbers of rooms, some of them without a device, and one to three receivers."""
     rng = np.random.default_rng([seed, 2])
-    rooms = int(rng.choice([2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 9]))
+    rooms = int(rng.choice(sizes))
     shares = np.sort(rng.dirichlet(np.full(rooms, rng.uniform(1.5, 12))) * rng.uniform(0.6, 1.4, rooms))[::-1]
     counts = rng.multinomial(max(2, int(rooms * rng.uniform(0.6, 3.2))), shares / shares.sum())
     counts += rng.random(rooms) < 0.85
@@ -63,10 +64,11 @@ def furnish_as_usual(home: Home) -> None:
 
 
 def add_nuisances(home: Home, people: list[tracks.Track], start: float, end: float, rng: np.random.Generator) -> None:
-    """Uneven rates, outages, a fan, a pet, and devices that do not stay put, each by chance."""
+    """Uneven rates, unsteady power, outages, a fan, a pet, and devices that do not stay put, each by chance."""
     plan, long = home.plan, end - start > 3600
-    uneven = rng.random() < 0.6
+    uneven, unsteady = rng.random() < 0.6, rng.choice([0, 0, 0.3, 0.8])
     for device in home.devices:
+        device.jitter, device.drift = (rng.uniform(0, [2.5, 1]) * (rng.random(2) < unsteady)).tolist()
         device.rate *= float(np.exp(rng.uniform(-1.4, 0.3))) if uneven else 1
         device.rate *= rng.uniform(0.01, 0.2) if rng.random() < 0.04 else 1
         if rng.random() < 0.15:
@@ -93,18 +95,16 @@ def add_nuisances(home: Home, people: list[tracks.Track], start: float, end: flo
         add_device(moves=list(zip((start + moments * (end - start)).tolist(), spots, strict=True)))
 
 
-def trial(
-    home: Home, hours: float, residents: int, walk: bool = False, messy: bool = False, skipping: float = 0
-) -> Trial:
+def trial(home: Home, hours: float, residents: int, walk: bool = False, messy: bool = False, skipped: int = 0) -> Trial:
     """A guided walk, if asked for, and then this many hours of life with a motion sensor in every room.
 
-    `skipping` is the chance that the walk leaves rooms out.
+    The walk leaves out `skipped` rooms, or all but one.
     """
     rng, plan = np.random.default_rng([home.seed, 3]), home.plan
     people, windows, visits, begins = [], [], [], float(START)
     if walk:
         order, still = rng.permutation(len(plan.boxes)).tolist(), rng.choice([5, 20, 60, 60])
-        order = order[: int(rng.integers(1, len(order))) if rng.random() < skipping else None]
+        order = order[: max(1, len(order) - skipped)]
         walker, spans = tracks.guided_walk(plan, order, START + still, rng.uniform(25, 75), rng, rng.choice([0, 0, 2]))
         late = rng.choice([0, 0, 1, 3]) * rng.standard_normal((len(spans), 2))
         visits += [
@@ -131,18 +131,21 @@ def trial(
     return Trial(home, people, windows, visits, end)
 
 
-def any_trial(seed: int, sort: str | None = None, usual: bool = False) -> Trial:
-    """A walk, some hours of life, both, or an empty home."""
+def any_trial(seed: int) -> Trial:
+    """A walk, some hours of life, both, or an empty home. A few are mansions, and a few send many frames."""
     rng = np.random.default_rng([seed, 4])
-    drawn = str(rng.choice(["walk", "life", "both", "empty"], p=[0.5, 0.41, 0.06, 0.03]))
-    sort = sort or drawn
-    hours = {"walk": 0, "empty": 2}.get(sort, rng.choice([0.25, 1, 3, 5, 6, 8, 8]))
+    sort = str(rng.choice(["walk", "life", "both", "empty"], p=[0.6, 0.32, 0.06, 0.02]))
+    hours = {"walk": 0, "empty": 2}.get(sort, rng.choice([0.2, 0.5, 2, 4, 5, 6, 8, 8]))
     residents = 0 if sort == "empty" else int(rng.choice([1, 1, 2, 2, 3, 4, 5]))
-    home = any_home(seed)
-    if usual:
+    home = any_home(seed, range(10, 16)) if rng.random() < 0.015 else any_home(seed)
+    if rng.random() < 0.5:
         furnish_as_usual(home)
-    if usual and sort == "empty":  # something that runs for only a while, like a washing machine
+    haste = rng.choice([1, 3, 8]) if 0 < hours < 1 else rng.choice([0.4, 1, 2], p=[0.1, 0.82, 0.08])
+    for device in home.devices:
+        device.rate *= haste
+    if sort == "empty" and rng.random() < 0.6:  # something that runs for only a while, like a washing machine
         drum = tracks.Walker(home.plan, int(rng.integers(len(home.plan.boxes))), START + rng.uniform(0, 5000), rng)
         drum.stay(rng.uniform(300, 1800), tracks.WALKING)
         home.bodies.append(drum.track(rng.uniform(0.05, 0.5)))
-    return trial(home, hours, residents, sort in ("walk", "both"), rng.random() < 0.6, skipping=0.25)
+    skipped = rng.choice([0, 1, int(rng.integers(1, len(home.plan.boxes)))], p=[0.7, 0.18, 0.12])
+    return trial(home, hours, residents, sort in ("walk", "both"), rng.random() < 0.55, int(skipped))

@@ -2,18 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .grid import Floats
 from .groups import belonging, cluster
-from .inference import Clues, gather, pair_logits, room_chances
+from .inference import infer
 from .movement import Movement
 from .network import probability
+from .plots import humps
 from .records import Visit
 from .results import Placement, Result, Status
-from .scene import Scenes
+from .scene import Scene
 from .verdict import HOLD, check, judge
 
 FEWEST_RESPONSES = 8
@@ -23,7 +25,6 @@ ENOUGH_COLUMNS = 180
 STEADY = 0.6
 """Log odds in favour of leaving two devices together, or apart, as they were."""
 ASKABLE = 0.85
-PLOTTED = 48
 
 
 class Answers:
@@ -31,29 +32,24 @@ class Answers:
 
     def __init__(
         self,
-        views: Sequence[Scenes],
+        scenes: Sequence[Scene],
         staying: Mapping[str, float],
         known: Mapping[str, str],
         left: Mapping[str, str],
         visits: Sequence[Visit],
     ) -> None:
-        scene = views[0].main
-        self.scene, self.devices, self.known = scene, scene.activity.devices, known
-        self.responsive = scene.activity.moving >= FEWEST_RESPONSES
-        self.pairs = pair_logits(views)
+        self.activity = max((scene.activity for scene in scenes if scene.together), key=lambda own: len(own.starts))
+        self.devices, self.known = self.activity.devices, known
+        self.responsive = self.activity.moving >= FEWEST_RESPONSES
         self.rooms = sorted(
             {known[device] for device in known.keys() & self.devices} | {visit.room for visit in visits}
         )
         # A device that has been moved since a person placed it no longer vouches for that room.
-        vouching = {device for device, ok in zip(self.devices, self.responsive, strict=True) if ok} - left.keys()
-        self.clues: Clues | None = None
-        self.chances: Floats = np.zeros((len(self.devices), 0))
-        if self.rooms:
-            self.clues = gather(views, self.pairs, {d: known[d] for d in vouching & known.keys()}, visits, self.rooms)
-            self.chances = (
-                room_chances(self.clues) * (self.responsive * [staying[device] for device in self.devices])[:, None]
-            )
-        self.moved = left.keys()
+        vouching = set(compress(self.devices, self.responsive)) - left.keys()
+        self.inference = infer(scenes, {d: known[d] for d in vouching & known.keys()}, visits, self.rooms)
+        self.chances = self.inference.chances * (self.responsive * [staying[d] for d in self.devices])[:, None]
+        self.walked = np.asarray(scenes[0].walk & np.isfinite(scenes[0].activity.values).any(1))
+        """Whether each device was heard during a guided walk."""
 
     def result(
         self, old_rooms: Mapping[str, str], old_groups: Mapping[str, int], count: int | None
@@ -69,11 +65,11 @@ class Answers:
             if placed.status is Status.UNNAMED:
                 placements[row] = replace(placed, confidence=float(sureness[row]))
 
-        named = {
-            room: np.flatnonzero(own).tolist() for room, own in zip(self.rooms, settled.T, strict=True) if own.any()
-        }
         unnamed = [index for index, group in enumerate(groups) if not settled[group].any()]
-        movement = Movement(self.scene, named, [groups[index] for index in unnamed])
+        occupied = np.flatnonzero(settled.any(0))
+        zones = [*settled.T[occupied], *(np.isin(range(len(settled)), groups[index]) for index in unnamed)]
+        named = [self.rooms[room] for room in occupied]
+        movement = Movement(self.activity, self.inference, named, np.array(zones, np.float32))
         askable = [
             index
             for index in unnamed
@@ -85,65 +81,44 @@ class Answers:
             askable=tuple(askable),
             adjoining=movement.adjoining,
             walk_again=self._walk_again(placements),
-            activity=self._plots(groups),
+            activity=humps(self.activity, groups),
             movement=movement,
         )
         return result, [[self.devices[row] for row in group] for group in groups]
 
     def _placement(self, row: int, before: str | None) -> Placement:
-        device, clues, activity = self.devices[row], self.clues, self.scene.activity
+        device, inference = self.devices[row], self.inference
         chances = {
             self.rooms[room]: float(self.chances[row, room]) for room in np.argsort(-self.chances[row], stable=True)
         }
-        if clues is not None and (label := self.known.get(device)):
-            room = self.rooms.index(label)
-            ample = clues.walked[row, room] or clues.mates[row, room] >= (1 if device in self.moved else 2)
-            status, best = check(chances, label, bool(ample and self.responsive[row]))
+        kinds = {"walk": inference.walked, "visits": inference.sensed, "known": inference.mates[row]}
+        evidence = {room: [kind for kind, has in kinds.items() if has[at]] for at, room in enumerate(self.rooms)}
+        if label := self.known.get(device):
+            status, best = check(chances, label, bool(evidence[label] and self.responsive[row]))
         else:
-            enough = len(activity.starts) >= ENOUGH_COLUMNS or (clues is not None and clues.walked[row].any())
+            enough = len(self.activity.starts) >= ENOUGH_COLUMNS or (self.walked[row] and inference.walked.any())
             status, best = judge(chances, before, bool(enough and self.responsive[row]))
 
-        evidence = ["passive"]
-        if clues is not None and best is not None:
-            kinds = {"walk": clues.walked.max(0), "visits": clues.sensed.max(0), "known": clues.mates[row]}
-            evidence = [kind for kind, has in kinds.items() if has[self.rooms.index(best)]] or evidence
-        nearest = np.argsort(-self.pairs[row], stable=True)[:6]
+        together = inference.together[row]
+        nearest = np.argsort(-together, stable=True)[:6]
         return Placement(
             status,
             room=best,
             confidence=1.0 if status is Status.KNOWN else chances.get(best or "", 0.0),
             candidates=tuple(room for room, chance in chances.items() if chance >= 0.02)[:3],
-            mates=tuple(self.devices[other] for other in nearest if other != row and self.pairs[row, other] > 0)[:5],
-            evidence=tuple(evidence),
+            mates=tuple(self.devices[other] for other in nearest if other != row and together[other] > 0)[:5],
+            evidence=tuple(evidence.get(best or "") or ["passive"]),
         )
 
     def _alike(self, settled: NDArray[np.bool_], old_groups: Mapping[str, int]) -> Floats:
         """The probability that each two devices share a room, in the light of the rooms and of the previous groups."""
         old = np.array([old_groups.get(device, np.nan) for device in self.devices])
-        alike = probability(self.pairs + STEADY * np.nan_to_num(1 - 2 * np.sign(np.abs(old[:, None] - old))))
-        chances = np.where(settled.any(1, keepdims=True), settled, self.chances)
-        named = chances.sum(1)
-        return np.asarray(chances @ chances.T + alike * (1 - np.outer(named, named)))
+        as_before = np.nan_to_num(1 - 2 * np.sign(np.abs(old[:, None] - old)))
+        alike = probability(self.inference.together + STEADY * as_before)
+        return np.where(np.outer(settled.any(1), settled.any(1)), settled @ settled.T, alike)
 
     def _walk_again(self, placements: Sequence[Placement]) -> tuple[str, ...]:
         """The walked rooms that unsure devices may well be in."""
-        if self.clues is None:
-            return ()
         unsure = [placed.status in (Status.BETWEEN_ROOMS, Status.TOO_LITTLE_MOVEMENT) for placed in placements]
-        doubt = (self.chances * self.clues.walked)[unsure].sum(0)
+        doubt = self.chances[unsure & self.walked].sum(0) * self.inference.walked
         return tuple(self.rooms[room] for room in np.argsort(-doubt, stable=True) if doubt[room] >= 0.3)
-
-    def _plots(self, groups: Sequence[Sequence[int]]) -> dict[str, list[float | None]]:
-        """Nearness at a few moments of each group in turn, so that room-mates show the same hump."""
-        each = max(2, PLOTTED // len(groups))
-        moments = []
-        for group in groups[: PLOTTED // 2]:
-            ranked = np.argsort(-self.scene.nearness[list(group)].mean(0), stable=True)
-            moments += np.sort(ranked[:: max(1, len(ranked) // (12 * PLOTTED))][:each]).tolist()
-        nearness = self.scene.nearness[:, moments].astype(float)
-        heights = np.exp((nearness - np.percentile(nearness, 95, axis=1, keepdims=True)).clip(max=0) / 1.3).round(2)
-        heights[self.scene.heard[:, moments] == 0] = np.nan
-        return {
-            device: [None if np.isnan(height) else height for height in row]
-            for device, row in zip(self.devices, heights.tolist(), strict=True)
-        }

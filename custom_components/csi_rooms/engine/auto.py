@@ -7,11 +7,12 @@ from .activity import Activity, measure_views
 from .answers import Answers
 from .grid import Grid
 from .groups import number
+from .mobility import mobility, mobility_features
+from .moves import find_moves
 from .network import fitted, probability
 from .records import Visit, Windows
 from .results import Memory, Placement, Result, Status
-from .scene import set_views
-from .stability import find_moves, mobility_features
+from .scene import set_scenes
 
 
 def place(
@@ -41,8 +42,8 @@ def place(
     staying, placements = _screen(grid, activities[0], moved_at)
     del grid
     result, groups = Result({}), [[device] for device in staying]
-    if views := set_views([activity.of(staying) for activity in activities]):
-        result, groups = Answers(views, staying, known, left, visits).result(old_rooms, old_groups, rooms)
+    if scenes := set_scenes([activity.of(staying) for activity in activities]):
+        result, groups = Answers(scenes, staying, known, left, visits).result(old_rooms, old_groups, rooms)
     placements |= dict.fromkeys(staying, Placement(Status.TOO_LITTLE_MOVEMENT)) | result.placements
 
     loners = [
@@ -69,7 +70,7 @@ def _screen(
     aside = {device: Placement(Status.TOO_QUIET) for device in grid.devices.keys() - activity.devices}
     staying = {}
     if activity.devices:
-        chances = probability(-fitted("mobile").logits(mobility_features(grid, activity, moved_at)))
+        chances = probability(-mobility(fitted("mobile"), mobility_features(grid, activity, moved_at)))
         for device, chance in zip(activity.devices, chances.tolist(), strict=True):
             if any(link.peer == device for link in grid.devices[device]):
                 aside[device] = Placement(Status.ACCESS_POINT)

@@ -1,6 +1,6 @@
 """Lays windows out by link and time, a chunk at a time, in a fraction of the memory that they take as rows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,28 +25,27 @@ class Series:
     """(columns,)."""
     count: Floats
     """(columns,), 0 in gaps."""
-    signature: Floats
-    """(spells, 1 + shape terms): level, then shape."""
+    level: Floats
+    """(columns,) in dBm."""
 
 
 class _Sheet:
-    """Running weighted means for each link and step of one page of time."""
+    """Running weighted means of some quantities, for each link and step of one page of time."""
 
-    def __init__(self, steps: int, width: int, dtype: type[np.floating]) -> None:
-        self.means: Floats = np.zeros((0, steps, width), dtype)
+    def __init__(self, steps: int, dtypes: Sequence[type[np.floating]]) -> None:
+        self.means: list[Floats] = [np.zeros((0, steps), dtype) for dtype in dtypes]
         self.counts = np.zeros((0, steps), np.uint8)
 
-    def add(self, links: NDArray[np.intp], steps: NDArray[np.intp], counts: Floats, values: Floats) -> None:
+    def add(self, links: NDArray[np.intp], steps: NDArray[np.intp], counts: Floats, values: Sequence[Floats]) -> None:
         if (more := links.max() + 1 - len(self.counts)) > 0:
-            self.means = np.pad(self.means, ((0, more), (0, 0), (0, 0)))
+            self.means = [np.pad(means, ((0, more), (0, 0))) for means in self.means]
             self.counts = np.pad(self.counts, ((0, more), (0, 0)))
         cells, size = links * self.counts.shape[1] + steps, self.counts.size
         total = np.bincount(cells, counts, size).reshape(self.counts.shape) + self.counts
-        for column, value in enumerate(values.T):
+        divisor, held = np.maximum(total, 1), self.counts.any()
+        for means, value in zip(self.means, values, strict=True):
             sums = np.bincount(cells, counts * value, size).reshape(total.shape)
-            self.means[..., column] = (sums + self.means[..., column].astype(float) * self.counts) / np.maximum(
-                total, 1
-            )
+            means[...] = (sums + means.astype(float) * self.counts if held else sums) / divisor
         self.counts = np.minimum(total, 255).astype(np.uint8)
 
 
@@ -65,14 +64,15 @@ class _Table:
         self.starts, self.seconds = np.concatenate(starts)[self._steps], np.concatenate(seconds)[self._steps]
 
     def row(self, link: int) -> tuple[Floats, Floats]:
-        """A link's means and counts."""
-        means, counts = [], []
-        for sheet in self._sheets:
-            held = link < len(sheet.counts)
-            means.append(sheet.means[link] if held else np.zeros_like(sheet.means[0]))
-            counts.append(sheet.counts[link] if held else np.zeros_like(sheet.counts[0]))
-        count = np.concatenate(counts)[self._steps].astype(np.float32)
-        return np.where(count[:, None] > 0, np.concatenate(means)[self._steps], np.float32(np.nan)), count
+        """A link's (quantities, steps) means, and its counts."""
+        sheets = [[*sheet.means, sheet.counts] for sheet in self._sheets]
+        *means, count = (
+            np.concatenate([page[link] if link < len(page) else np.zeros_like(page[0]) for page in pages])
+            .take(self._steps)
+            .astype(np.float32)
+            for pages in zip(*sheets, strict=True)
+        )
+        return np.where(count > 0, means, np.float32(np.nan)), count
 
 
 class Grid:
@@ -80,7 +80,7 @@ class Grid:
 
     def __init__(self, chunks: Iterable[Windows]) -> None:
         numbers: dict[Link, int] = {}
-        variances: dict[tuple[int, int], _Sheet] = {}
+        columns: dict[tuple[int, int], _Sheet] = {}
         signatures: dict[tuple[int, int], _Sheet] = {}
         for chunk in chunks:
             renumber = np.array([numbers.setdefault(link, len(numbers)) for link in chunk.links], np.intp)
@@ -90,13 +90,14 @@ class Grid:
                 rows = chunk.rows.take(part)
                 page, step = int(rows["start"][0]) // PAGE, WALK_SLOT if rows["seconds"][0] < SLOT else SLOT
                 links, offsets = renumber[rows["link"]], rows["start"].astype(np.intp) % PAGE
-                counts, signature = rows["count"].astype(float), np.column_stack([rows["level"], rows["shape"]])
-                sheet = variances.setdefault((page, step), _Sheet(PAGE // step, 1, np.float32))
-                sheet.add(links, offsets // step, counts, rows["variance"][:, None])
-                sheet = signatures.setdefault((page, SPELL), _Sheet(PAGE // SPELL, signature.shape[1], np.float16))
+                counts, level = rows["count"].astype(float), rows["level"].astype(float)
+                sheet = columns.setdefault((page, step), _Sheet(PAGE // step, [np.float32, np.float16]))
+                sheet.add(links, offsets // step, counts, [rows["variance"], level])
+                signature = [level, *rows["shape"].T]
+                sheet = signatures.setdefault((page, SPELL), _Sheet(PAGE // SPELL, [np.float16] * len(signature)))
                 sheet.add(links, offsets // SPELL, counts, signature)
-        self._numbers, self._variances, self._signatures = numbers, _Table(variances), _Table(signatures)
-        self.starts, self.seconds = self._variances.starts, self._variances.seconds
+        self._numbers, self._columns, self._signatures = numbers, _Table(columns), _Table(signatures)
+        self.starts, self.seconds = self._columns.starts, self._columns.seconds
         """Of each column."""
         self.spells = self._signatures.starts
         self.devices: dict[str, list[Link]] = {}
@@ -105,6 +106,10 @@ class Grid:
 
     def series(self, link: Link) -> Series:
         if not len(self.starts):
-            return Series(np.empty(0), np.empty(0), np.empty((0, 1)))
-        variance, count = self._variances.row(self._numbers[link])
-        return Series(variance[:, 0], count, self._signatures.row(self._numbers[link])[0])
+            return Series(np.empty(0), np.empty(0), np.empty(0))
+        (variance, level), count = self._columns.row(self._numbers[link])
+        return Series(variance, count, level)
+
+    def signature(self, link: Link) -> Floats:
+        """(spells, 1 + shape terms): level, then shape."""
+        return self._signatures.row(self._numbers[link])[0].T if len(self.spells) else np.empty((0, 1))

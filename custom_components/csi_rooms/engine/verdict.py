@@ -6,12 +6,12 @@ from .results import Status
 
 SURE = 0.95
 """The confidence at which a room is assigned."""
-WORTH_ASKING = 0.9
-"""The confidence in another room at which a known device is disputed. That only raises a question."""
+DOUBTED = 0.2
+"""A known device is disputed when its room is less likely than this. That only raises a question."""
 HOLD = 0.6
 """An assigned room stands while its confidence is at least this."""
 RULED_OUT = 0.03
-"""A room that a person chose, or that was assigned before, is contradicted only when it is less likely than this."""
+"""A room that was assigned before is contradicted only when it is less likely than this."""
 
 
 def judge(chances: Mapping[str, float], before: str | None, seen_enough: bool) -> tuple[Status, str | None]:
@@ -28,11 +28,9 @@ def judge(chances: Mapping[str, float], before: str | None, seen_enough: bool) -
     return Status.BETWEEN_ROOMS if torn and seen_enough else Status.TOO_LITTLE_MOVEMENT, best
 
 
-def check(chances: Mapping[str, float], label: str, well_known: bool) -> tuple[Status, str | None]:
-    """The status and room of a known device. `well_known` says that its room has ample evidence besides it."""
+def check(chances: Mapping[str, float], label: str, testable: bool) -> tuple[Status, str | None]:
+    """The status and room of a known device. `testable` says that it could have been found in its room."""
     best = next(iter(chances))
-    if best != label and chances[best] >= WORTH_ASKING and chances[label] < RULED_OUT:
+    if chances[label] < DOUBTED and chances[best] >= HOLD:
         return Status.DISPUTED, best
-    if well_known and chances[label] < RULED_OUT / 6:
-        return Status.DISPUTED, None
-    return Status.KNOWN, label
+    return (Status.DISPUTED, None) if testable and chances[label] < DOUBTED else (Status.KNOWN, label)

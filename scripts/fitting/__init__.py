@@ -1,0 +1,1 @@
+"""Fits the engine's networks on the simulator. `scripts/fit` runs it."""
