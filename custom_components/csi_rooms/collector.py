@@ -12,17 +12,10 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
 from homeassistant.helpers.update_coordinator import DataUpdateCoordinator, UpdateFailed
 
-from .client import (
-    CertificateError,
-    Client,
-    CollectorDownError,
-    CollectorError,
-    Health,
-    IncompatibleError,
-    Info,
-    TokenRefusedError,
-)
+from .client import Client
+from .client_errors import CertificateError, CollectorDownError, CollectorError, IncompatibleError, TokenRefusedError
 from .const import CONF_FINGERPRINT, CONF_METHOD, DOMAIN, LOGGER, METHOD_AUTO
+from .replies import Health, Info
 
 if TYPE_CHECKING:
     from .home import Home

@@ -13,7 +13,8 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.selector import TextSelector, TextSelectorConfig, TextSelectorType
 from yarl import URL
 
-from .client import DEFAULT_PORT, CertificateError, CollectorError, fetch_fingerprint
+from .client import DEFAULT_PORT, fetch_fingerprint
+from .client_errors import CertificateError, CollectorError
 from .collector import make_client, trouble_of
 from .const import CONF_FINGERPRINT
 from .text import plain

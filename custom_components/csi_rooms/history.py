@@ -17,9 +17,9 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.storage import STORAGE_DIR
 
 from . import segments
-from .client import Page
 from .const import DOMAIN, LOGGER
 from .engine.records import Features, Link, Visit, Windows
+from .replies import Page
 from .segments import DamagedError, Segment
 
 KEPT_SECONDS = 7 * 86400

@@ -10,7 +10,7 @@ from homeassistant.helpers.event import async_call_later
 from homeassistant.helpers.update_coordinator import DataUpdateCoordinator
 from homeassistant.util import dt as dt_util
 
-from .client import CollectorError
+from .client_errors import CollectorError
 from .collector import Collector
 from .const import DOMAIN, LOGGER
 from .engine.records import Windows

@@ -11,7 +11,7 @@ from homeassistant.helpers.event import async_call_later
 from homeassistant.helpers.importlib import async_import_module
 from homeassistant.util import dt as dt_util
 
-from .client import CollectorError
+from .client_errors import CollectorError
 from .collector import Collector
 from .const import CONF_METHOD, DOMAIN, EVENT_WALK, LOGGER, METHOD_AUTO
 from .engine.records import Visit, Windows

@@ -12,7 +12,8 @@ from typing import IO, Any, Self
 
 from aiohttp import ClientSession
 
-from custom_components.csi_rooms.client import Client, Health, Page
+from custom_components.csi_rooms.client import Client
+from custom_components.csi_rooms.replies import Health, Page
 
 
 class Collector:

@@ -13,6 +13,7 @@ from csi_collector import command, server, settings, watch
 from csi_collector.people import routes as people
 from csi_rooms_cli.simulator import encode
 from custom_components.csi_rooms import client as api
+from custom_components.csi_rooms import client_errors as errors
 from custom_components.csi_rooms.walk import LEASE
 from tests.collector.process import Collector, health_when, pages, replayed, until
 from tests.collector.traffic import assert_same, capture, macs, named, offline, records, table
@@ -98,7 +99,7 @@ async def test_every_route_but_the_health_check_needs_the_token(tmp_path, sessio
                 async with session.request(method, f"http://127.0.0.1:{collector.port}{path}", headers=headers) as r:
                     assert r.status == (200 if path == "/health" else 401), (method, path, token)
         assert '"skew": 0.0' in (collector.data / "clock.json").read_text()
-        with pytest.raises(api.TokenRefusedError):
+        with pytest.raises(errors.TokenRefusedError):
             await api.Client(session, "127.0.0.1", collector.port, "wrong").info()
         assert [problem.cause for problem in (await collector.client(session).health()).problems] == ["no_source"]
 
@@ -123,7 +124,7 @@ async def test_bad_requests_are_refused_with_a_reason_and_change_nothing(tmp_pat
             ("GET", "windows", {"params": {"cursor": "../token"}}, "bad_cursor"),
             ("GET", "nothing", {}, "bad_request"),
         ]:
-            with pytest.raises(api.RequestRefusedError) as refusal:
+            with pytest.raises(errors.RequestRefusedError) as refusal:
                 await client.request(method, path, **options)
             assert refusal.value.cause == cause, (path, refusal.value)
         with socket.create_connection(("127.0.0.1", collector.port)) as nonsense:
@@ -144,7 +145,7 @@ async def test_by_default_it_makes_a_private_token_and_listens_on_loopback(tmp_p
         with pytest.raises(RuntimeError, match="another collector is using"):
             Collector(tmp_path).start()
         assert collector.stop() == 0
-        with pytest.raises(api.CollectorDownError):
+        with pytest.raises(errors.CollectorDownError):
             await collector.client(session).info()
         collector.start()
         assert (await collector.client(session).info()).id == first.id
@@ -156,9 +157,9 @@ async def test_tls_trusts_the_pinned_certificate_and_no_other(tmp_path, session)
         fingerprint = await api.fetch_fingerprint("127.0.0.1", collector.port)
         assert fingerprint in collector.log
         for options in {"tls": True}, {"fingerprint": hashlib.sha256(b"another").hexdigest()}:
-            with pytest.raises(api.CertificateError):
+            with pytest.raises(errors.CertificateError):
                 await collector.client(session, **options).info()
-        with pytest.raises(api.CollectorError):
+        with pytest.raises(errors.CollectorError):
             await collector.client(session).info()
         collector.stop()
         own = (collector.data / "certificate.pem").rename(tmp_path / "own.pem")
@@ -170,12 +171,12 @@ async def test_tls_trusts_the_pinned_certificate_and_no_other(tmp_path, session)
 @pytest.mark.parametrize(
     ("answer", "error"),
     [
-        ({"text": "<html>"}, api.BadResponseError),
-        ({"status": 401}, api.BadResponseError),
-        ({"status": 404, "headers": {"CSI-API": "2,3"}}, api.IncompatibleError),
-        ({"text": "[]", "headers": {"CSI-API": "1,2"}}, api.BadResponseError),
-        ({"status": 302, "headers": {"CSI-API": "1", "Location": "/elsewhere"}}, api.BadResponseError),
-        ({"body": bytes(api.LARGEST_RESPONSE + 1), "headers": {"CSI-API": "1"}}, api.BadResponseError),
+        ({"text": "<html>"}, errors.BadResponseError),
+        ({"status": 401}, errors.BadResponseError),
+        ({"status": 404, "headers": {"CSI-API": "2,3"}}, errors.IncompatibleError),
+        ({"text": "[]", "headers": {"CSI-API": "1,2"}}, errors.BadResponseError),
+        ({"status": 302, "headers": {"CSI-API": "1", "Location": "/elsewhere"}}, errors.BadResponseError),
+        ({"body": bytes(api.LARGEST_RESPONSE + 1), "headers": {"CSI-API": "1"}}, errors.BadResponseError),
     ],
     ids=["a web page", "a login", "another version", "another shape", "a redirect", "too much"],
 )
@@ -193,7 +194,7 @@ async def test_other_servers_give_typed_errors(session, answer, error):
 
 
 async def test_an_address_that_cannot_be_one_is_down(session):
-    with pytest.raises(api.CollectorDownError):
+    with pytest.raises(errors.CollectorDownError):
         await api.Client(session, "http://[/", 1, "token").info()
 
 

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from csi_collector.errors import InputError
 from csi_collector.watch import Watch
-from custom_components.csi_rooms.client import BadResponseError, decode_page
+from custom_components.csi_rooms.client_errors import BadResponseError
+from custom_components.csi_rooms.replies import decode_page
 from tests.collector.traffic import macs
 from tests.fuzz.wire_targets import members, zipped
 

@@ -41,7 +41,8 @@ def seeds():
 
 
 def run(inputs):
-    from custom_components.csi_rooms.client import BadResponseError, decode_page
+    from custom_components.csi_rooms.client_errors import BadResponseError
+    from custom_components.csi_rooms.replies import decode_page
 
     for data in inputs:
         body = zipped(dict(zip(NAMES, data.split(SEPARATOR), strict=False))) if SEPARATOR in data else data

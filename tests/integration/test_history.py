@@ -10,9 +10,9 @@ from homeassistant.helpers.aiohttp_client import async_get_clientsession
 
 from csi_collector.windows import WINDOW
 from custom_components.csi_rooms import segments
-from custom_components.csi_rooms.client import Page
 from custom_components.csi_rooms.engine.records import Link, Visit, Windows
 from custom_components.csi_rooms.history import History, folder_of
+from custom_components.csi_rooms.replies import Page
 from tests.collector.process import Collector, replayed
 from tests.integration.rig import listed, spooled
 

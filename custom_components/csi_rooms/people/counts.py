@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Final
 from homeassistant.core import callback
 from homeassistant.util import dt as dt_util
 
-from ..client import CollectorDownError, CollectorError, RequestRefusedError
+from ..client_errors import CollectorDownError, CollectorError, RequestRefusedError
 from ..const import CONF_COUNT_PEOPLE
 from ..errors import failure
 from .recording import Recording
