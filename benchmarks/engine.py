@@ -15,7 +15,7 @@ from csi_rooms_cli.simulator.home import random_home
 from csi_rooms_cli.simulator.live import live_views
 from csi_rooms_cli.simulator.radio import BRICK
 from csi_rooms_cli.simulator.record import record
-from csi_rooms_cli.simulator.trials import RADIOS, START, Trial, any_home, trial
+from csi_rooms_cli.simulator.trials import RADIOS, START, Trial, any_home, join_mesh, tour, trial
 from csi_rooms_engine.auto import place
 from csi_rooms_engine.records import Windows
 from csi_rooms_engine.results import Memory, Result, Status
@@ -52,7 +52,11 @@ def safety(homes: int) -> None:
         judge("a walk", run, place(run.windows, visits=run.visits))
         for case, skipped in (("a room", 1), ("half the rooms", len(run.visits) // 2)):
             run = trial(any_home(seed), 0, 0, walk=True, messy=messy, skipped=skipped)
-            judge(f"a walk that skips {case}", run, place(run.windows, visits=run.visits))
+            for told, areas in (("", 0), (", areas told", len(run.home.plan.names))):
+                judge(f"a walk that skips {case}{told}", run, place(run.windows, visits=run.visits, areas=areas))
+        join_mesh(home := any_home(seed), 3)
+        run = trial(home, 0, 0, walk=True, messy=messy)
+        judge("a walk with a mesh of three access points", run, place(run.windows, visits=run.visits))
         home = any_home(seed)
         emptied = home.rooms[home.devices[0].mac]
         if len(others := [device for device in home.devices if home.rooms[device.mac] != emptied]) > 1:
@@ -88,6 +92,17 @@ def safety(homes: int) -> None:
     for band in range(5):
         within = np.digitize(confidence, (0.5, 0.7, 0.9, 0.97)) == band
         print(f"confidence {confidence[within].mean():.3f}: {right[within].mean():.3f} right, of {within.sum()}")
+
+
+def short(homes: int) -> None:
+    """Groups from 13 minutes of signal levels, while one person goes from room to room. The rooms are not told."""
+    for points in (1, 3):
+        scores = []
+        for seed in range(UNSEEN, UNSEEN + homes):
+            join_mesh(home := replace(any_home(seed), radio="rssi"), points)
+            run = tour(home, 13, np.random.default_rng(seed))
+            scores.append(score(place(run.windows).placements, run.rooms)["ari"])
+        print(f"{points} access points: ARI {np.mean(scores):.2f}")
 
 
 def week(homes: int) -> None:
@@ -188,6 +203,7 @@ def speed(devices: int, days: int) -> None:
 def main() -> None:
     runs: dict[str, tuple[Callable[..., None], list[int]]] = {
         "safety": (safety, [100]),
+        "short": (short, [100]),
         "week": (week, [3]),
         "moves": (moves, [21]),
         "movement": (movement, [24]),

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from homeassistant.core import callback
 from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers.debounce import Debouncer
 from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.helpers.importlib import async_import_module
@@ -144,9 +145,9 @@ class Grouping:
         )
         place: Callable[..., Result] = module.place
         if method == METHOD_AUTO:
-            visits = home.visits()
+            visits, areas = home.visits(), len(ar.async_get(home.hass).areas)
             windows = self._until_stopped(snapshot.windows(macs))
-            job = lambda: place(windows, known=known, visits=visits, rooms=rooms, memory=memory)  # noqa: E731
+            job = lambda: place(windows, known=known, visits=visits, rooms=rooms, areas=areas, memory=memory)  # noqa: E731
         else:
             features = self._until_stopped(snapshot.features(macs, PAPERS_SECONDS))
             job = lambda: place(features, method=method, known=known, rooms=rooms, memory=memory)  # noqa: E731

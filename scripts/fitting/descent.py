@@ -49,15 +49,16 @@ def descend[Home, Case](
     steps: int,
     batch: int,
     rate: float,
+    resume: bool = False,
 ) -> None:
-    """Fits and stores a network. Each step follows the mean gradient of `batch` cases."""
+    """Fits and stores a network, afresh or from what is stored. Each step follows the mean gradient of a batch."""
     seen, unseen = homes[len(homes) // HELD_OUT :], homes[: len(homes) // HELD_OUT]
-    loss(newborn := _Newborn(), draw(seen, np.random.default_rng(0)))
+    loss(first := network.fitted(name) if resume else _Newborn(), draw(seen, np.random.default_rng(0)))
     schedule = optax.join_schedules(
         [optax.linear_schedule(0, rate, 50), optax.linear_schedule(rate, 0, steps - 50)], [50]
     )
     optimiser = optax.chain(optax.clip_by_global_norm(1), optax.contrib.muon(schedule, beta=0.9, weight_decay=0.02))
-    weights, state = jax.device_put(newborn.made), optimiser.init(newborn.made)
+    weights, state = jax.device_put(first.weights), optimiser.init(first.weights)
     slope = jax.jit(jax.value_and_grad(lambda weights, case: loss(Network(weights, jnp), case)))
 
     def descend_once(weights: Weights, state: Any, gradients: list[Weights]) -> tuple[Weights, Any]:

@@ -19,7 +19,8 @@ from csi_rooms_engine.live import Gauge
 from csi_rooms_engine.mobility import mobility_features
 from csi_rooms_engine.scene import Scene, set_scenes
 
-SEEDS = range(100_000, 112_000)
+USUAL, ODD = range(100_000, 112_000), range(112_000, 122_000)
+"""Seeds: of usual homes, and of homes among which some are odd."""
 LIVE_MOMENTS = 448
 UNNOTICED = 0.25
 """The share of mobile devices that are left among the fixed ones, as if they had not been recognised."""
@@ -56,7 +57,7 @@ class Example:
 
 def load_trial(seed: int, cache: Path) -> Trial:
     if not (path := cache / f"{seed}.pkl").exists():
-        path.with_suffix(".new").write_bytes(pickle.dumps(any_trial(seed)))
+        path.with_suffix(".new").write_bytes(pickle.dumps(any_trial(seed, seed in ODD)))
         path.with_suffix(".new").rename(path)
     trial: Trial = pickle.loads(path.read_bytes())
     return trial

@@ -14,7 +14,7 @@ from csi_rooms_cli.simulator.home import mac_address, random_home
 from csi_rooms_cli.simulator.live import live_views
 from csi_rooms_cli.simulator.radio import BRICK
 from csi_rooms_cli.simulator.record import record
-from csi_rooms_cli.simulator.trials import START, trial
+from csi_rooms_cli.simulator.trials import START, join_mesh, tour, trial
 from csi_rooms_engine.auto import place
 from csi_rooms_engine.groups import number
 from csi_rooms_engine.records import Link, Visit, Windows
@@ -80,6 +80,29 @@ def test_devices_of_a_skipped_room_are_seldom_put_in_another():
         assigned += [placements[device].assign for device in in_room(run, skipped.room)]
     assert len(assigned) == 42
     assert sum(assigned) <= 2
+
+
+@pytest.mark.parametrize("told", [{"areas": 5}, {"rooms": 5}])
+def test_a_walk_that_is_known_to_have_left_a_room_out_is_trusted_less(told):
+    run = walked("rssi")
+    whole, partial = (place(run.windows, visits=run.visits, **options).placements for options in ({"areas": 4}, told))
+    assert whole == place(run.windows, visits=run.visits).placements
+    assert all(partial[device].confidence < placed.confidence for device, placed in whole.items())
+
+
+def test_a_mesh_is_placed_like_one_access_point():
+    join_mesh(home := brick(), 3)
+    run = trial(home, 0, 0, walk=True)
+    marks = score(place(run.windows, visits=run.visits).placements, run.rooms)
+    assert len({tuple(device.peer) for device in home.devices}) == 3
+    assert (marks["wrong"], marks["coverage"] > 0.7) == (0, True)
+
+
+def test_a_few_minutes_of_signal_levels_give_groups():
+    run = tour(brick("rssi"), 13, np.random.default_rng(0))
+    placements = place(run.windows).placements
+    assert all(placed.group and not placed.assign for placed in placements.values())
+    assert score(placements, run.rooms)["ari"] > 0.5
 
 
 def test_life_alone_gives_groups_but_no_rooms():
@@ -281,7 +304,11 @@ def test_quiet_devices_and_access_points_are_set_aside():
     ],
 )
 def test_verdicts(chances, before, expected):
-    assert judge(chances, before, seen_enough=True) == expected
+    assert judge(chances, before, seen_enough=True, walked=True) == expected
+
+
+def test_life_alone_must_be_surer_than_a_walk():
+    assert [judge({"a": 0.96}, None, True, walked)[0] is Status.PLACED for walked in (True, False)] == [True, False]
 
 
 def test_a_split_group_leaves_its_id_with_the_larger_part():

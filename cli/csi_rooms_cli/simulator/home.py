@@ -41,6 +41,8 @@ class Device:
     """In dB: how much its power differs from frame to frame."""
     drift: float = 0.0
     """In dB: how much its power wanders over some minutes."""
+    peer: Points | None = None
+    """The other end of its link, if that is not the first receiver: in a mesh, its own access point."""
     moves: list[tuple[float, Points]] = field(default_factory=list)
     """When it was put down, and where."""
     carrier: Track | None = None
@@ -101,7 +103,7 @@ class Home:
     ) -> Iterator[Signal]:
         """Each device's frames in a span of time. A subcarrier has the noise of the mean of `pooled` real ones."""
         carrier = 5.2e9 if self.radio == "bfi" else 2.44e9
-        listeners: dict[int, Receiver] = {}
+        listeners: dict[tuple[float, ...], Receiver] = {}
         for number, device in enumerate(self.devices):
             seed = [self.seed, receiver, number, int(start * 1000)]
             rng = np.random.default_rng(seed)
@@ -114,9 +116,10 @@ class Home:
                 continue
             radio: Radio = "rssi" if self.radio == "bfi" and not device.reports else self.radio
             antennas = device.antennas if radio == "bfi" else 1
-            if antennas not in listeners:
-                listeners[antennas] = Receiver(self.building, self.receivers[receiver], antennas, subcarriers, carrier)
-            channel = self._channel(device, listeners[antennas], times, [*seed, 1])
+            spot = self.receivers[receiver] if receiver or device.peer is None else device.peer
+            if (key := (antennas, *spot)) not in listeners:
+                listeners[key] = Receiver(self.building, spot, antennas, subcarriers, carrier)
+            channel = self._channel(device, listeners[key], times, [*seed, 1])
 
             power = np.vecdot(channel, channel).real / channel.shape[1]
             levels = LEVEL_AT_1_M + device.power + 10 * np.log10(power)

@@ -43,6 +43,10 @@ class Physics:
     shadow_width: float
     patchiness: float
     """How unevenly an antenna covers its surroundings, in dB."""
+    forward: float = 0.0
+    """The strength, against the straight path's, of what a body on that path scatters onwards."""
+    forward_width: float = 1.0
+    """It fades over this many metres of detour."""
 
 
 BRICK = Physics(
@@ -129,6 +133,13 @@ class Building:
         apart = ((x - along * run_x) ** 2 + (y - along * run_y) ** 2) / (2 * self.physics.shadow_width**2)
         return np.asarray(self.physics.shadow * np.exp(-np.minimum(apart, 30)))
 
+    def onwards(self, start: Points, end: Points) -> NDArray[np.float32]:
+        """(cells,): the share of the straight path's amplitude that a body in each cell scatters onwards."""
+        ends, plan, physics = np.array([start, end]), self.plan, self.physics
+        detour = _distances(ends, plan.cells).sum(0) - np.hypot(*(end - start))
+        walls = np.maximum(plan.loss(ends, plan.cells).sum(0) - plan.loss(ends[:1], ends[1:])[0], 0)
+        return np.asarray(physics.forward * np.exp(-detour / physics.forward_width) * 10 ** (-walls / 20), np.float32)
+
 
 class Receiver:
     """A row of antennas half a wavelength apart. Channels are flat: (..., subcarriers * antennas)."""
@@ -170,6 +181,7 @@ class Receiver:
         shadows = (passed - 1) @ echoes - building.shade(spot[None], self.spot) * straight
         first = (building.physics.echo * building.reach(spot[None], cells).T).astype(np.float32)
         body_echoes = first * self._delays(_distances(spot[None], cells)[0]) * self._from_cells
+        body_echoes += building.onwards(spot, self.spot[0])[:, None] * straight
 
         channel = np.tile((straight + echoes.sum(0)).astype(np.complex64), (len(times), 1))
         for body in bodies:

@@ -63,6 +63,16 @@ def furnish_as_usual(home: Home) -> None:
             device.spot[axis] = box[side, axis] + rng.uniform(0.03, 0.2) * (1 - 2 * side)
 
 
+def join_mesh(home: Home, points: int) -> None:
+    """Each device talks to the strongest of this many access points, each in a room of its own."""
+    rng = np.random.default_rng([home.seed, 6])
+    spots = np.vstack([home.plan.spots(room, 1, rng, 0.2) for room in rng.permutation(len(home.plan.boxes))[:points]])
+    for device in home.devices:
+        device.peer = spots[
+            (home.building.reach(device.spot[None], spots)[0] * rng.lognormal(0, 0.4, len(spots))).argmax()
+        ]
+
+
 def add_nuisances(home: Home, people: list[tracks.Track], start: float, end: float, rng: np.random.Generator) -> None:
     """Uneven rates, unsteady power, outages, a fan, a pet, and devices that do not stay put, each by chance."""
     plan, long = home.plan, end - start > 3600
@@ -131,8 +141,40 @@ def trial(home: Home, hours: float, residents: int, walk: bool = False, messy: b
     return Trial(home, people, windows, visits, end)
 
 
-def any_trial(seed: int) -> Trial:
-    """A walk, some hours of life, both, or an empty home. A few are mansions, and a few send many frames."""
+def _make_odd(home: Home, rng: np.random.Generator, apart: float) -> None:
+    """Each by chance: links that respond along their whole length, levels that say nothing of distance, and a mesh.
+
+    With the chance `apart`, no two links share an end.
+    """
+    plan, layout = home.plan, rng.choice(["apart", "mesh", "star"], p=[apart, 0.15, 0.85 - apart])
+    if rng.random() < (0.8 if layout == "apart" else 0.3):
+        physics, forward, width = home.building.physics, rng.uniform(0.05, 0.5), np.exp(rng.uniform(-1.6, 0.7))
+        echo = physics.echo * rng.choice([1, 1, 0.3])
+        home.building.physics = replace(physics, forward=forward, forward_width=width, echo=echo)
+    if layout == "mesh":
+        join_mesh(home, int(rng.integers(2, 5)))
+    uneven, astray = rng.choice([0, 7], p=[0.85, 0.15]), rng.choice([0, 0, 0.3])
+    for device in home.devices:
+        device.power += rng.normal(0, uneven)
+        if layout == "apart":
+            room = rng.integers(len(plan.boxes)) if rng.random() < astray else plan.room_of(device.spot)
+            device.peer = plan.spots(int(room), 1, rng, 0.1)[0]
+
+
+def tour(home: Home, minutes: float, rng: np.random.Generator) -> Trial:
+    """A short recording in which one person goes from room to room, and nobody says which."""
+    plan, still = home.plan, rng.uniform(0, 0.2) * minutes * 60
+    order = np.concatenate([rng.permutation(len(plan.boxes)) for _ in range(rng.choice([1, 1, 2, 4]))]).tolist()
+    seconds = (minutes * 60 - still) / len(order) - 8
+    home.bodies.append(tracks.guided_walk(plan, order, START + still, seconds, rng, rng.choice([0, 0, 3, 10]))[0])
+    return trial(home, minutes / 60, 0, messy=rng.random() < 0.3)
+
+
+def any_trial(seed: int, odd: bool = False) -> Trial:
+    """A walk, some hours of life, both, or an empty home. A few are mansions, and a few send many frames.
+
+    `odd` adds the homes and recordings that are rare, or that the usual physics do not cover.
+    """
     rng = np.random.default_rng([seed, 4])
     sort = str(rng.choice(["walk", "life", "both", "empty"], p=[0.6, 0.32, 0.06, 0.02]))
     hours = {"walk": 0, "empty": 2}.get(sort, rng.choice([0.2, 0.5, 2, 4, 5, 6, 8, 8]))
@@ -140,6 +182,12 @@ def any_trial(seed: int) -> Trial:
     home = any_home(seed, range(10, 16)) if rng.random() < 0.015 else any_home(seed)
     if rng.random() < 0.5:
         furnish_as_usual(home)
+    if odd and sort == "walk" and rng.random() < 0.2:
+        _make_odd(home := replace(home, radio=RADIOS[rng.choice(3, p=[0.2, 0.2, 0.6])]), rng, 0.45)
+        rate = rng.choice([1, 3, 8])
+        return tour(replace(home, devices=[replace(one, rate=rate) for one in home.devices]), rng.uniform(5, 25), rng)
+    if odd:
+        _make_odd(home, rng, 0.03)
     haste = rng.choice([1, 3, 8]) if 0 < hours < 1 else rng.choice([0.4, 1, 2], p=[0.1, 0.82, 0.08])
     for device in home.devices:
         device.rate *= haste

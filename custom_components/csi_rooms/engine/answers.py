@@ -25,6 +25,8 @@ ENOUGH_COLUMNS = 180
 STEADY = 0.6
 """Log odds in favour of leaving two devices together, or apart, as they were."""
 ASKABLE = 0.85
+LEFT_OUT = 5
+"""The network expects a walk to take in every room. When it did not, a room without a name is this much likelier."""
 
 
 class Answers:
@@ -37,6 +39,7 @@ class Answers:
         known: Mapping[str, str],
         left: Mapping[str, str],
         visits: Sequence[Visit],
+        areas: int,
     ) -> None:
         self.activity = max((scene.activity for scene in scenes if scene.together), key=lambda own: len(own.starts))
         self.devices, self.known = self.activity.devices, known
@@ -47,7 +50,10 @@ class Answers:
         # A device that has been moved since a person placed it no longer vouches for that room.
         vouching = set(compress(self.devices, self.responsive)) - left.keys()
         self.inference = infer(scenes, {d: known[d] for d in vouching & known.keys()}, visits, self.rooms)
-        self.chances = self.inference.chances * (self.responsive * [staying[d] for d in self.devices])[:, None]
+        chances = self.inference.chances
+        if self.inference.walked.any() and areas > len(self.rooms):
+            chances = chances / (LEFT_OUT - (LEFT_OUT - 1) * chances.sum(1, keepdims=True))
+        self.chances = chances * (self.responsive * [staying[d] for d in self.devices])[:, None]
         self.walked = np.asarray(scenes[0].walk & np.isfinite(scenes[0].activity.values).any(1))
         """Whether each device was heard during a guided walk."""
 
@@ -96,8 +102,9 @@ class Answers:
         if label := self.known.get(device):
             status, best = check(chances, label, bool(evidence[label] and self.responsive[row]))
         else:
-            enough = len(self.activity.starts) >= ENOUGH_COLUMNS or (self.walked[row] and inference.walked.any())
-            status, best = judge(chances, before, bool(enough and self.responsive[row]))
+            walked = bool(self.walked[row] and inference.walked.any())
+            enough = (walked or len(self.activity.starts) >= ENOUGH_COLUMNS) and self.responsive[row]
+            status, best = judge(chances, before, bool(enough), walked)
 
         together = inference.together[row]
         nearest = np.argsort(-together, stable=True)[:6]

@@ -21,12 +21,14 @@ def place(
     known: Mapping[str, str] | None = None,
     visits: Sequence[Visit] = (),
     rooms: int | None = None,
+    areas: int = 0,
     memory: Memory | None = None,
 ) -> Result:
     """Places every device that has a link. The same input always gives the same result.
 
     `windows` is read once, a chunk at a time. `known` maps devices to the rooms that people chose, `rooms` is the
-    number of groups if that is known, and `memory` is the previous result's.
+    number of groups if that is known, `areas` is the number of places that the home is known to have, with or without
+    devices, and `memory` is the previous result's.
     """
     known, memory = known or {}, memory or Memory()
     grid = Grid(windows)
@@ -43,7 +45,8 @@ def place(
     del grid
     result, groups = Result({}), [[device] for device in staying]
     if scenes := set_scenes([activity.of(staying) for activity in activities]):
-        result, groups = Answers(scenes, staying, known, left, visits).result(old_rooms, old_groups, rooms)
+        answers = Answers(scenes, staying, known, left, visits, max(areas, rooms or 0))
+        result, groups = answers.result(old_rooms, old_groups, rooms)
     placements |= dict.fromkeys(staying, Placement(Status.TOO_LITTLE_MOVEMENT)) | result.placements
 
     loners = [

@@ -8,7 +8,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from .grid import Floats
 
-JOIN = 0.42
+JOIN = 0.3
 """Two groups are one if their devices share a room with this mean probability."""
 
 

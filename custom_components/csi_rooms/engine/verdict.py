@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from .results import Status
 
-SURE = 0.95
-"""The confidence at which a room is assigned."""
+SURE, SURE_UNWALKED = 0.95, 0.975
+"""The confidence at which a room is assigned. Without a walk, every hourly run is a new chance to pass by luck."""
 DOUBTED = 0.2
 """A known device is disputed when its room is less likely than this. That only raises a question."""
 HOLD = 0.6
@@ -14,13 +14,15 @@ RULED_OUT = 0.03
 """A room that was assigned before is contradicted only when it is less likely than this."""
 
 
-def judge(chances: Mapping[str, float], before: str | None, seen_enough: bool) -> tuple[Status, str | None]:
+def judge(
+    chances: Mapping[str, float], before: str | None, seen_enough: bool, walked: bool
+) -> tuple[Status, str | None]:
     """The status and best room of a device that no person has placed. `chances` has the likeliest room first."""
     rooms = list(chances)
-    best = rooms[0] if rooms else None
+    best, sure = rooms[0] if rooms else None, SURE if walked else SURE_UNWALKED
     if before is not None and chances.get(before, 0) >= HOLD:
         return Status.PLACED, before
-    if best is not None and chances[best] >= SURE and chances.get(before or "", 0) < RULED_OUT:
+    if best is not None and chances[best] >= sure and chances.get(before or "", 0) < RULED_OUT:
         return Status.PLACED, best
     if sum(chances.values()) < 0.5:
         return Status.UNNAMED if seen_enough else Status.TOO_LITTLE_MOVEMENT, None
