@@ -12,6 +12,8 @@ from .inference import Inference
 from .network import fitted, probability
 from .records import Windows
 
+AFOOT = 0.6
+"""The probability at which a room has movement. Real rooms are empty more often than those of the fitting."""
 FEWEST_MOMENTS = 6
 """Firings of a sensor, during movement, from which its room can be told."""
 
@@ -45,7 +47,7 @@ class Movement:
         features, heard = self._gauge.read(recent, ends)
         logits = live.run(fitted("movement"), features, heard, self._heeded, self._members)
         answers = zip(self.rooms, probability(logits[:, 0]).tolist(), self._members @ heard[:, 0], strict=True)
-        return {room: chance > 0.5 if witnesses else None for room, chance, witnesses in answers}
+        return {room: chance > AFOOT if witnesses else None for room, chance, witnesses in answers}
 
     def locate(self, times: Sequence[float]) -> tuple[str, float] | None:
         """The room where the movement was at these past moments, and its share of them, if one room stands out."""
