@@ -48,9 +48,11 @@ def write_wav(path, audio):
 
 @cache
 def model_folder():
-    """The user's own cache, so that the models are fetched once for all runs."""
-    models.fetch(models.default_folder(), print)
-    return models.default_folder()
+    """The user's own cache. Tests cannot reach the network, so scripts/test fills it beforehand."""
+    folder = models.default_folder()
+    if not all((folder / model.name).is_file() for model in models.MODELS):
+        pytest.skip("needs the speech models, which scripts/test downloads")
+    return folder
 
 
 def still(seconds=30, rate=50, noise=0.01, seed=0):

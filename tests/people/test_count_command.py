@@ -31,7 +31,7 @@ def table(path, rows):
     return path
 
 
-def test_json_and_table(count, wav, tmp_path, socket_enabled):
+def test_json_and_table(count, wav, tmp_path):
     motions = table(tmp_path / "a.csv", walking(10)), table(tmp_path / "b.csv", still(10))
     code, out, _ = count(wav, "--motion", *motions, "--models", model_folder(), "--json")
     answer = json.loads(out)

@@ -12,7 +12,6 @@ from csi_rooms_cli.audio import read_audio
 from csi_rooms_cli.phone_exports import read_motion
 from tests.people.sounds import model_folder, still, talk, voice, walking
 
-pytestmark = pytest.mark.usefixtures("socket_enabled")  # for the first fetch of the models
 CARRIED, STILL = (Motion(rows[:, 0], rows[:, 1:]) for rows in (walking(10), still(10)))
 
 
