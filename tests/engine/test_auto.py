@@ -218,6 +218,17 @@ def test_a_moved_known_device_does_not_name_its_new_room_mates():
     assert not any(placed.room for other, placed in again.placements.items() if other != mac_address(1))
 
 
+def test_a_slight_change_of_level_is_a_move_only_with_new_room_mates():
+    home, moment = brick("rssi", (3, 3, 3)), START + 24 * 3600
+    home.devices[0].moves.append((moment, home.plan.spots(2, 1, np.random.default_rng(0), 0.7)[0]))
+    chunks = trial(home, 40, 2).windows
+    rows = np.concatenate([chunk.rows for chunk in chunks])
+    for link in (0, 4):  # the device that moved, and one that did not
+        before, after = ((rows["link"] == link) & when for when in (rows["start"] < moment, rows["start"] >= moment))
+        rows["level"][after] += np.median(rows["level"][before]) - np.median(rows["level"][after]) + 1.8
+    assert place([Windows(chunks[0].links, rows)]).memory["moved_at"].keys() == {mac_address(1)}
+
+
 def test_moving_the_receiver_moves_no_device():
     home = brick(counts=(3, 3))
     before = record(home, START, START + 14 * 3600)
