@@ -101,7 +101,7 @@ def short(homes: int) -> None:
         for seed in range(UNSEEN, UNSEEN + homes):
             join_mesh(home := replace(any_home(seed), radio="rssi"), points)
             run = tour(home, 13, np.random.default_rng(seed))
-            scores.append(score(place(run.windows).placements, run.rooms)["ari"])
+            scores.append(score(place(run.windows).placements, run.rooms)["ari"] or 0.0)
         print(f"{points} access points: ARI {np.mean(scores):.2f}")
 
 
