@@ -206,7 +206,7 @@ def main() -> None:
         "short": (short, [100]),
         "week": (week, [3]),
         "moves": (moves, [21]),
-        "movement": (movement, [24]),
+        "movement": (movement, [100]),
         "speed": (speed, [100, 7]),
     }
     parser = argparse.ArgumentParser(description=__doc__)
