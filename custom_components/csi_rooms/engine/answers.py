@@ -50,12 +50,12 @@ class Answers:
         # A device that has been moved since a person placed it no longer vouches for that room.
         vouching = set(compress(self.devices, self.responsive)) - left.keys()
         self.inference = infer(scenes, {d: known[d] for d in vouching & known.keys()}, visits, self.rooms)
-        chances = self.inference.chances
-        if self.inference.walked.any() and areas > len(self.rooms):
+        chances, any_walked = self.inference.chances, self.inference.walked.any()
+        if any_walked and areas > len(self.rooms):
             chances = chances / (LEFT_OUT - (LEFT_OUT - 1) * chances.sum(1, keepdims=True))
         self.chances = chances * (self.responsive * [staying[d] for d in self.devices])[:, None]
-        self.walked = np.asarray(scenes[0].walk & np.isfinite(scenes[0].activity.values).any(1))
-        """Whether each device was heard during a guided walk."""
+        self.walked = np.asarray(any_walked & scenes[0].walk & np.isfinite(scenes[0].activity.values).any(1))
+        """Whether each device was heard during a guided walk that took in a room."""
 
     def result(
         self, old_rooms: Mapping[str, str], old_groups: Mapping[str, int], count: int | None
@@ -102,7 +102,7 @@ class Answers:
         if label := self.known.get(device):
             status, best = check(chances, label, bool(evidence[label] and self.responsive[row]))
         else:
-            walked = bool(self.walked[row] and inference.walked.any())
+            walked = bool(self.walked[row])
             enough = (walked or len(self.activity.starts) >= ENOUGH_COLUMNS) and self.responsive[row]
             status, best = judge(chances, before, bool(enough), walked)
 
