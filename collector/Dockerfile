@@ -9,6 +9,7 @@ WORKDIR /app
 COPY requirements.txt .
 RUN pip install --no-cache-dir --only-binary :all: -r requirements.txt
 COPY csi_collector csi_collector
+COPY csi_people csi_people
 RUN python -m compileall -q csi_collector
 
 ENTRYPOINT ["python", "-m", "csi_collector", "--data", "/data"]

@@ -5,9 +5,9 @@ from pathlib import Path
 import av
 import numpy as np
 
-from csi_collector.errors import InputError
-from csi_collector.people import RATE
-from csi_collector.people.spectra import Floats
+from csi_people import RATE
+from csi_people.spectra import Floats
+from csi_rooms_measure.errors import InputError
 
 MOST_MINUTES = 30
 

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from csi_collector.decode import Decoder
-from csi_collector.errors import InputError
-from csi_collector.features import Extractor, Spec
-from csi_collector.frames import Frames
 from csi_collector.settings import WALK_WINDOW_SECONDS, WINDOW_SECONDS
-from csi_collector.windows import Meter, Rows, merge
-from csi_rooms_engine.records import Features, Link, Visit, Windows
+from csi_rooms_engine.types.records import Features, Link, Visit, Windows
+from csi_rooms_measure.errors import InputError
+from csi_rooms_measure.features import Extractor, Spec
+from csi_rooms_measure.frames import Frames
+from csi_rooms_measure.windows import Meter, Rows, merge
 
 from .progress import reading
 

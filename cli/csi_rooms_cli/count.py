@@ -6,9 +6,9 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from csi_collector.errors import InputError
-from csi_collector.people import METHODS, MOST_PHONES, RATE, models
-from csi_collector.people.fusion import Count, Phone, count_people
+from csi_people import METHODS, MOST_PHONES, RATE, models
+from csi_people.fusion import Count, Phone, count_people
+from csi_rooms_measure.errors import InputError
 
 MOST_MINUTES = 80
 """Of all the audio together."""

@@ -8,11 +8,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from csi_collector.errors import InputError
-from csi_collector.features import ANGLES, STATISTICS, Spec
-from csi_rooms_engine import auto, papers
+from csi_rooms_engine import auto
+from csi_rooms_engine.baseline import papers
 from csi_rooms_engine.recording import Recording, RecordingError
-from csi_rooms_engine.results import Placement, Result, Status
+from csi_rooms_engine.types.results import Placement, Result, Status
+from csi_rooms_measure.errors import InputError
+from csi_rooms_measure.features import ANGLES, STATISTICS, Spec
 
 from .captures import Captures
 from .scores import score
@@ -70,7 +71,11 @@ def run(args: argparse.Namespace) -> None:
         extras = {"adjoining": result.adjoining, "walk_again": result.walk_again, "notes": notes, "score": scored}
         print(json.dumps({"method": args.method, "devices": devices, **extras}, indent=1))
     else:
-        from .group_table import ADVICE, PAPERS_ADVICE, show  # rich is slow to import
+        from .group_table import (
+            ADVICE,  # rich is slow to import
+            PAPERS_ADVICE,  # rich is slow to import
+            show,  # rich is slow to import
+        )
 
         show(result, ADVICE if args.method == "auto" else PAPERS_ADVICE, truth, scored)
 

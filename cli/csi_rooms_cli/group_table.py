@@ -6,7 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from csi_rooms_engine.results import Placement, Result, Status
+from csi_rooms_engine.types.results import Placement, Result, Status
 
 from .scores import Score
 

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from csi_collector.decode import REASONS, Decoder
-from csi_collector.errors import InputError
-from csi_collector.frames import Frames, Link
+from csi_rooms_measure.errors import InputError
+from csi_rooms_measure.frames import Frames, Link
 
 from .progress import reading
 

@@ -5,7 +5,7 @@ import sys
 from importlib import import_module
 
 from csi_collector import __version__
-from csi_collector.errors import InputError
+from csi_rooms_measure.errors import InputError
 
 COMMANDS = {
     "inspect": ("csi_rooms_cli.inspect", "list the links in a capture, and what was skipped"),

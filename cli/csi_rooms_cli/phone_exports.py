@@ -13,9 +13,9 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
-from csi_collector.errors import InputError
-from csi_collector.people.motion import Motion
-from csi_collector.people.spectra import Floats
+from csi_people.motion import Motion
+from csi_people.spectra import Floats
+from csi_rooms_measure.errors import InputError
 
 from .sheets import TITLE_ROWS, decode, table_rows
 

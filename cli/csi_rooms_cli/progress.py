@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from csi_collector.decode import Decoder, read_file
-from csi_collector.frames import Frames
+from csi_rooms_measure.frames import Frames
 
 LONG_BYTES = 32 << 20
 """Less than this is read before a bar could be seen."""

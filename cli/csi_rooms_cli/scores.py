@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from math import comb
 from typing import TypedDict
 
-from csi_rooms_engine.results import Placement
+from csi_rooms_engine.types.results import Placement
 
 
 class Score(TypedDict):

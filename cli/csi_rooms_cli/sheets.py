@@ -13,8 +13,8 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from csi_collector.errors import InputError
-from csi_rooms_engine.records import Visit
+from csi_rooms_engine.types.records import Visit
+from csi_rooms_measure.errors import InputError
 
 MOST_BYTES = 32 << 20
 TITLE_ROWS = 20

@@ -7,13 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from csi_collector.errors import InputError
-
-from .simulator.capture import capture, header
-from .simulator.home import random_home
-from .simulator.radio import BRICK
-from .simulator.tracks import guided_walk
-from .simulator.trials import RADIOS, START, WALK_RATE
+from csi_rooms_measure.errors import InputError
+from csi_rooms_simulator.capture import capture, header
+from csi_rooms_simulator.home import random_home
+from csi_rooms_simulator.radio import BRICK
+from csi_rooms_simulator.tracks import guided_walk
+from csi_rooms_simulator.trials import RADIOS, START, WALK_RATE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,8 +3,9 @@
 import argparse
 import sys
 
+from csi_rooms_measure.errors import InputError
+
 from . import addon, command
-from .errors import InputError
 
 parser = argparse.ArgumentParser(prog="csi_collector", description="The collector that Home Assistant connects to.")
 command.add_arguments(parser)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass, field
 
-from .frames import Frames
+from csi_rooms_measure.frames import Frames
 
 MEMORY = 10.0
 """Seconds over which rates are averaged."""

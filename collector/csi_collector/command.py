@@ -17,11 +17,12 @@ from yarl import URL
 # Before numpy is loaded: idle threads of its BLAS spin after each small product.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from .credentials import TOKEN_VARIABLE, load_token, tls_context
-from .errors import InputError
-from .people import routes as people
+from csi_people import routes as people
+from csi_rooms_measure.errors import InputError
+
+from .api.credentials import TOKEN_VARIABLE, load_token, tls_context
+from .api.server import make_app
 from .ping import DEFAULT_TOTAL_RATE
-from .server import make_app
 from .service import Service
 from .sources import options
 

@@ -5,7 +5,7 @@ import json
 import subprocess
 from typing import Any
 
-from .errors import InputError
+from csi_rooms_measure.errors import InputError
 
 PATIENCE = 15
 

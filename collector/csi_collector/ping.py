@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Interface
 from typing import Any
 
+from csi_rooms_measure.errors import InputError
+
 from . import network
-from .errors import InputError
 from .problems import Problems
 from .settings import Settings
 from .watch import Watch

@@ -4,11 +4,12 @@ import math
 from collections import deque
 from dataclasses import dataclass, replace
 
-from .batch import Batch, LinkName, concatenate
-from .features import Extractor, Record, Spec
-from .frames import Frames, Link
+from csi_rooms_measure.features import Extractor, Record, Spec
+from csi_rooms_measure.frames import Frames, Link
+from csi_rooms_measure.windows import REACH, Meter, Rows, merge
+
 from .settings import WALK_WINDOW_SECONDS, WINDOW_SECONDS, Settings
-from .windows import REACH, Meter, Rows, merge
+from .storage.batch import Batch, LinkName, concatenate
 
 LIVE_SECONDS = 10
 LARGEST_BATCH = 4 << 20

@@ -6,20 +6,21 @@ import secrets
 from collections.abc import Callable
 from pathlib import Path
 
-from .archive import Archive, Page
-from .batch import Batch
+from csi_rooms_measure.errors import InputError
+from csi_rooms_measure.features import Spec
+from csi_rooms_measure.windows import merge
+
 from .clock import Clock
-from .documents import Document
-from .errors import InputError
-from .features import Spec
 from .ping import Pinger
 from .pipeline import LIVE_SECONDS
 from .problems import Problems
 from .settings import LONGEST_WALK_LEASE, Settings
 from .sources.base import PAUSE, Source
-from .spool import Spool
+from .storage.archive import Archive, Page
+from .storage.batch import Batch
+from .storage.documents import Document
+from .storage.spool import Spool
 from .watch import Watch
-from .windows import merge
 
 STORE_SECONDS = 130
 """Between writes when nobody fetches. Each write costs whole blocks and a journal entry, which wear an SD card."""

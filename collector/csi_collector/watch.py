@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from ipaddress import IPv4Address, ip_address
 from typing import Any, NamedTuple, Self
 
-from .errors import InputError
-from .features import Spec
+from csi_rooms_measure.errors import InputError
+from csi_rooms_measure.features import Spec
 
 MOST_DEVICES = 2000
 MAC = re.compile(r"[0-9a-f]{2}(:[0-9a-f]{2}){5}")

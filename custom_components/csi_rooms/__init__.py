@@ -9,16 +9,16 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.dispatcher import async_dispatcher_send
 from homeassistant.helpers.typing import ConfigType
 
-from . import learning
-from .areas import async_remove_state
+from .assignment.ledger import async_remove_state
 from .const import DOMAIN, SIGNAL_UPDATED
-from .export import RecordingView
-from .history import folder_of
-from .home import CsiRoomsConfigEntry, Home
-from .issues import async_remove_issues, async_update_issues
-from .panel import async_add_panel, async_remove_panel
+from .evidence import use as learning
+from .history.archive import folder_of
+from .history.export import RecordingView
+from .panel.registration import async_add_panel, async_remove_panel
 from .people.api import async_register_counting
 from .people.counting import async_start_counting
+from .repairs.issues import async_remove_issues, async_update_issues
+from .runtime import CsiRoomsConfigEntry, Home
 from .services import async_setup_services
 from .voice import async_setup_voice
 

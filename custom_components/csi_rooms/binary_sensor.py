@@ -10,7 +10,7 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.event import async_call_later
 
 from .entity import AreaEntity, async_add_per_area
-from .home import CsiRoomsConfigEntry, Home
+from .runtime import CsiRoomsConfigEntry, Home
 
 PARALLEL_UPDATES = 0
 KEY = "movement"

@@ -19,9 +19,9 @@ from homeassistant.const import CONF_HOST, CONF_PORT, CONF_TOKEN
 from homeassistant.core import callback
 from homeassistant.helpers.service_info.hassio import HassioServiceInfo
 
-from .collector_steps import CollectorSteps
 from .const import DOMAIN, SUBENTRY_COLLECTOR
 from .options_flow import CsiRoomsOptionsFlow
+from .receivers.collector.flow import CollectorSteps
 
 
 class CsiRoomsConfigFlow(CollectorSteps[ConfigFlowResult], ConfigFlow, domain=DOMAIN):

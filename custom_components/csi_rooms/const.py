@@ -6,7 +6,8 @@ from typing import Final
 from homeassistant.util.signal_type import SignalType
 
 DOMAIN: Final = "csi_rooms"
-LOGGER: Final = logging.getLogger(__package__)
+PACKAGE: Final = __package__
+LOGGER: Final = logging.getLogger(PACKAGE)
 
 SUBENTRY_COLLECTOR: Final = "collector"
 

@@ -8,8 +8,8 @@ from homeassistant.components.diagnostics import REDACTED
 from homeassistant.const import CONF_PORT, CONF_SSL
 from homeassistant.core import HomeAssistant
 
-from .collector import Collector
-from .home import CsiRoomsConfigEntry
+from .receivers.collector.coordinator import Collector
+from .runtime import CsiRoomsConfigEntry
 
 
 def _collector(collector: Collector) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from homeassistant.helpers.entity import Entity
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .const import DOMAIN
-from .home import CsiRoomsConfigEntry, Home
+from .runtime import CsiRoomsConfigEntry, Home
 
 ADDED_AT_ONCE = 50
 """Entities. Adding hundreds in one go would hold up the event loop."""

@@ -7,7 +7,7 @@ from homeassistant.core import Event, HomeAssistant, callback
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 
-from .areas import Reason
+from .assignment.ledger import Reason
 from .const import DOMAIN, EVENT_ASSIGNED
 
 MESSAGES = {

@@ -10,12 +10,12 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
-from .areas import Owner
-from .devices import Hearing
-from .engine.results import Status
+from .assignment.ledger import Owner
+from .assignment.view import Hearing
+from .engine.types.results import Status
 from .entity import HomeEntity, async_add_per_subject
-from .home import Activity, CsiRoomsConfigEntry, Home
 from .people.sensor import async_add_people_sensors
+from .runtime import Activity, CsiRoomsConfigEntry, Home
 
 PARALLEL_UPDATES = 0
 PLACEMENT = "placement"

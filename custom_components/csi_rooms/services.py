@@ -11,11 +11,11 @@ from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.service import async_register_admin_service
 from homeassistant.util.json import JsonObjectType
 
+from .assignment.view import Device
 from .const import DOMAIN
-from .devices import Device
-from .export import async_download_link
-from .home import Home, async_get_home
-from .walk import ROOM_SECONDS
+from .history.export import async_download_link
+from .placement.walk import ROOM_SECONDS
+from .runtime import Home, async_get_home
 
 type Action = Callable[[Home, ServiceCall], Coroutine[Any, Any, ServiceResponse]]
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from csi_rooms_cli.demo.instance import QUIET_CHROMIUM
+from csi_rooms_demo.instance import QUIET_CHROMIUM
 
 PATIENCE_MS = 60_000
 

@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from csi_rooms_cli.demo.instance import QUIET_CHROMIUM, Device, Instance
+from csi_rooms_demo.instance import QUIET_CHROMIUM, Device, Instance
 from tests.browser.conftest import PATIENCE_MS
 from tests.collector.process import Collector
 from tests.people.sounds import model_folder, talk, write_wav

@@ -1,13 +1,15 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 
 
 def test_once_fails_places_succeeds_and_leaves_nothing(tmp_path):
     done = subprocess.run(
-        [sys.executable, "-m", "csi_rooms_cli.demo", "--once"],
+        [sys.executable, "-m", "csi_rooms_demo", "--once"],
+        cwd=Path(__file__).parents[2] / "demo",
         env=os.environ | {"TMPDIR": str(tmp_path), "COLUMNS": "120", "OPENBLAS_NUM_THREADS": "1"},
         capture_output=True,
         text=True,

@@ -6,9 +6,9 @@ import zipfile
 import psutil
 from playwright.async_api import expect
 
-from csi_rooms_cli.demo.house import HOURS, KNOWN, House
-from csi_rooms_cli.demo.instance import Device, Instance, until
-from csi_rooms_cli.demo.radio import collector
+from csi_rooms_demo.house import HOURS, KNOWN, House
+from csi_rooms_demo.instance import Device, Instance, until
+from csi_rooms_demo.radio import collector
 
 MARKUP = "<img src=x onerror=alert(1)>"
 TEMPLATE = "{{ 1 + 1 }}"

@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from csi_rooms_cli.demo.house import FURNISHING, House
-from csi_rooms_cli.demo.instance import Instance
-from csi_rooms_cli.demo.radio import collector, following_walks
+from csi_rooms_demo.house import FURNISHING, House
+from csi_rooms_demo.instance import Instance
+from csi_rooms_demo.radio import collector, following_walks
 
 MARKUP = "<img src=x onerror=alert(1)>"
 PHONE = {"viewport": {"width": 390, "height": 844}, "reduced_motion": "reduce"}

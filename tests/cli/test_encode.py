@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from csi_rooms_cli.simulator import encode
+from csi_rooms_simulator import encode
 from tests.decode.build import BULB, PLUG, ROUTER, START, decode, of_kind
 
 TIMES, LEVELS = START + np.arange(6) * 0.4, np.linspace(-70, -45, 6)

@@ -11,13 +11,13 @@ from csi_rooms_cli.captures import Captures
 from csi_rooms_cli.group_table import ADVICE
 from csi_rooms_cli.main import main
 from csi_rooms_cli.scores import adjusted_rand_index, score
-from csi_rooms_cli.simulator.capture import capture, header
-from csi_rooms_cli.simulator.home import random_home
-from csi_rooms_cli.simulator.radio import BRICK
-from csi_rooms_cli.simulator.tracks import guided_walk
 from csi_rooms_engine import recording
-from csi_rooms_engine.records import Visit
-from csi_rooms_engine.results import Placement, Status
+from csi_rooms_engine.types.records import Visit
+from csi_rooms_engine.types.results import Placement, Status
+from csi_rooms_simulator.capture import capture, header
+from csi_rooms_simulator.home import random_home
+from csi_rooms_simulator.radio import BRICK
+from csi_rooms_simulator.tracks import guided_walk
 
 START = 1_800_000_000
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from csi_collector.errors import InputError
 from csi_rooms_cli.sheets import RoomNames, parse_mac, parse_time, read_rooms, read_visits
-from csi_rooms_engine.records import Visit
+from csi_rooms_engine.types.records import Visit
+from csi_rooms_measure.errors import InputError
 
 LAMP, PLUG = "a4:cf:12:9b:07:e1", "d8:f1:5b:00:11:22"
 KNOWN = f"mac,room\n{LAMP},Küche\n{PLUG},Living Room\n"

@@ -12,8 +12,8 @@ from typing import IO, Any, Self
 
 from aiohttp import ClientSession
 
-from custom_components.csi_rooms.client import Client
-from custom_components.csi_rooms.replies import Health, Page
+from custom_components.csi_rooms.receivers.collector.client import Client
+from custom_components.csi_rooms.receivers.collector.models import Health, Page
 
 
 class Collector:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from csi_collector.errors import InputError
 from csi_collector.sources.channels import Channel
+from csi_rooms_measure.errors import InputError
 from tests.collector.lab import ETHERNET, ip, tap
 from tests.collector.process import Collector, health_when, patched
 from tests.collector.test_live import hears, says, state_is, while_sending

@@ -17,10 +17,11 @@ import voluptuous as vol
 import yaml
 from aiohttp import web
 
-from csi_collector import __version__, addon, command, server
+from csi_collector import __version__, addon, command
+from csi_collector.api import server
 from csi_collector.settings import Settings
 from csi_collector.sources.options import make_sources
-from custom_components.csi_rooms.client import Client
+from custom_components.csi_rooms.receivers.collector.client import Client
 from tests.collector.process import Collector, pages, replayed
 from tests.collector.traffic import assert_same, capture, macs, named, offline, table
 

@@ -9,12 +9,13 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from csi_collector import command, server, settings, watch
-from csi_collector.people import routes as people
-from csi_rooms_cli.simulator import encode
-from custom_components.csi_rooms import client as api
-from custom_components.csi_rooms import client_errors as errors
-from custom_components.csi_rooms.walk import LEASE
+from csi_collector import command, settings, watch
+from csi_collector.api import server
+from csi_people import routes as people
+from csi_rooms_simulator import encode
+from custom_components.csi_rooms.placement.walk import LEASE
+from custom_components.csi_rooms.receivers.collector import client as api
+from custom_components.csi_rooms.receivers.collector import errors
 from tests.collector.process import Collector, health_when, pages, replayed, until
 from tests.collector.traffic import assert_same, capture, macs, named, offline, records, table
 

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from csi_collector import clock as clocks
-from csi_collector.archive import Archive
-from csi_collector.batch import Batch
-from csi_collector.features import Record
 from csi_collector.problems import Problems
-from csi_collector.spool import Spool
-from csi_collector.windows import WINDOW
-from csi_rooms_cli.simulator import encode
-from custom_components.csi_rooms import client as api
+from csi_collector.storage.archive import Archive
+from csi_collector.storage.batch import Batch
+from csi_collector.storage.spool import Spool
+from csi_rooms_measure.features import Record
+from csi_rooms_measure.windows import WINDOW
+from csi_rooms_simulator import encode
+from custom_components.csi_rooms.receivers.collector import client as api
 from tests.collector.process import Collector, health_when, pages, patched
 from tests.collector.traffic import macs, named, records
 

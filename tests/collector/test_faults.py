@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from custom_components.csi_rooms.client_errors import CollectorDownError
+from custom_components.csi_rooms.receivers.collector.errors import CollectorDownError
 from tests.collector.process import Collector, health_when, pages, patched, replayed
 from tests.collector.traffic import THOROUGH, assert_same, capture, macs, named, offline, table
 

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from csi_collector.errors import InputError
-from csi_collector.features import STATISTICS, Extractor, Spec
-from csi_collector.frames import Frames, Link
+from csi_rooms_measure.errors import InputError
+from csi_rooms_measure.features import STATISTICS, Extractor, Spec
+from csi_rooms_measure.frames import Frames, Link
 
 START = 1_800_000_000
 LINK = Link("02:00:00:00:00:01", "bfi", "3x1")

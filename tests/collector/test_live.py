@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 import numpy as np
 
 from csi_collector.sources.streams import TCGETS2
-from csi_rooms_cli.simulator import encode
+from csi_rooms_simulator import encode
 from tests.collector.lab import ip, tap
 from tests.collector.process import Collector, health_when, pages, patched, replayed
 from tests.collector.traffic import assert_same, macs, named, offline, packets, records, table

@@ -5,10 +5,10 @@ import argparse
 import pytest
 
 from csi_collector import command
-from csi_collector.credentials import load_token
-from csi_collector.errors import InputError
+from csi_collector.api.credentials import load_token
 from csi_collector.settings import Settings
 from csi_collector.sources.options import make_sources
+from csi_rooms_measure.errors import InputError
 
 
 def sources(*words):

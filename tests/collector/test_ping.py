@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from custom_components.csi_rooms.client import Device
+from custom_components.csi_rooms.receivers.collector.client import Device
 from tests.collector.lab import ip, namespace
 from tests.collector.process import Collector, health_when
 from tests.collector.traffic import macs

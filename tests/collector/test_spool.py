@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from csi_collector.documents import Document
 from csi_collector.problems import Problems
-from csi_collector.spool import HEADER, Spool
+from csi_collector.storage.documents import Document
+from csi_collector.storage.spool import HEADER, Spool
 from csi_collector.watch import Watch
 
 LIMIT = 64_000

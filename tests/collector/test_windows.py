@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from csi_collector.frames import Frames, Link
-from csi_collector.windows import Meter, merge
+from csi_rooms_measure.frames import Frames, Link
+from csi_rooms_measure.windows import Meter, merge
 
 LINK = Link("02:00:00:00:00:01", "esp32", "")
 

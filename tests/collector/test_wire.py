@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from csi_collector.errors import InputError
 from csi_collector.watch import Watch
-from custom_components.csi_rooms.client_errors import BadResponseError
-from custom_components.csi_rooms.replies import decode_page
+from csi_rooms_measure.errors import InputError
+from custom_components.csi_rooms.receivers.collector.errors import BadResponseError
+from custom_components.csi_rooms.receivers.collector.models import decode_page
 from tests.collector.traffic import macs
 from tests.fuzz.wire_targets import members, zipped
 

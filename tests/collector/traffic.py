@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from csi_collector.decode import read_file
-from csi_collector.windows import Meter, merge
-from csi_rooms_cli.simulator import encode
-from custom_components.csi_rooms.client import Device
-from custom_components.csi_rooms.replies import Page
+from csi_rooms_measure.windows import Meter, merge
+from csi_rooms_simulator import encode
+from custom_components.csi_rooms.receivers.collector.client import Device
+from custom_components.csi_rooms.receivers.collector.models import Page
 
 ACCESS_POINT = "02:aa:00:00:00:01"
 THOROUGH = bool(os.environ.get("CSI_ROOMS_THOROUGH"))

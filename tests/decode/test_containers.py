@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from csi_collector.decode import Decoder, read_file
-from csi_collector.errors import InputError
+from csi_rooms_measure.errors import InputError
 from tests.decode import build
 from tests.decode.build import BULB, START, Report, by_link, data_frame, decode, frame, pcap, pcapng, radiotap
 

@@ -7,27 +7,27 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from csi_collector.windows import WINDOW
 from csi_rooms_cli.scores import score
-from csi_rooms_cli.simulator import tracks
-from csi_rooms_cli.simulator.home import mac_address, random_home
-from csi_rooms_cli.simulator.live import live_views
-from csi_rooms_cli.simulator.radio import BRICK
-from csi_rooms_cli.simulator.record import record
-from csi_rooms_cli.simulator.trials import START, join_mesh, tour, trial
 from csi_rooms_engine.auto import place
-from csi_rooms_engine.groups import number
-from csi_rooms_engine.records import Link, Visit, Windows
-from csi_rooms_engine.results import Status
-from csi_rooms_engine.verdict import judge
-from csi_rooms_engine.walk import responses
+from csi_rooms_engine.rooms.groups import number
+from csi_rooms_engine.rooms.verdict import judge
+from csi_rooms_engine.rooms.walk import responses
+from csi_rooms_engine.types.records import Link, Visit, Windows
+from csi_rooms_engine.types.results import Status
+from csi_rooms_measure.windows import WINDOW
+from csi_rooms_simulator import tracks
+from csi_rooms_simulator.home import mac_address, random_home
+from csi_rooms_simulator.live import live_views
+from csi_rooms_simulator.radio import BRICK
+from csi_rooms_simulator.record import record
+from csi_rooms_simulator.trials import START, join_mesh, tour, trial
 
 SEED = 20_000
 EXTRA = mac_address(99)
 
 
 def brick(radio="bfi", counts=(4, 4, 3, 3), seed=SEED, receivers=1):
-    """An easy home, with thick walls and no device against one. benchmarks/engine.py measures hard ones."""
+    """An easy home, with thick walls and no device against one. research/benchmarks/engine.py measures hard ones."""
     home = random_home(seed, counts, radio, receivers, replace(BRICK, wall_loss=14, diffuse=0.08))
     for device in home.devices:
         low, high = home.plan.boxes[home.plan.room_of(device.spot)]

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from csi_rooms_engine import placing
-from csi_rooms_engine.inputs import Strip
-from csi_rooms_engine.network import Network, fitted
-from scripts.fitting import mobile, movement
-from scripts.fitting import placing as placing_cases
-from scripts.fitting.cases import pad
-from scripts.fitting.homes import measure_home
+from csi_rooms_engine.nn.network import Network, fitted
+from csi_rooms_engine.rooms import placing
+from csi_rooms_engine.rooms.inputs import Strip
+from research.fitting import mobile, movement
+from research.fitting import placing as placing_cases
+from research.fitting.cases import pad
+from research.fitting.homes import measure_home
 
 
 @pytest.fixture(scope="module")

@@ -6,12 +6,12 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA, FastICA
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from csi_rooms_engine import papers, papers_table
-from csi_rooms_engine.ica import fast_ica, pca
-from csi_rooms_engine.kmeans import kmeans, silhouette
-from csi_rooms_engine.papers_table import Table
-from csi_rooms_engine.records import Features, Link
-from csi_rooms_engine.results import Status
+from csi_rooms_engine.baseline import papers, papers_table
+from csi_rooms_engine.baseline.ica import fast_ica, pca
+from csi_rooms_engine.baseline.kmeans import kmeans, silhouette
+from csi_rooms_engine.baseline.papers_table import Table
+from csi_rooms_engine.types.records import Features, Link
+from csi_rooms_engine.types.results import Status
 
 START = 1_800_000_000
 

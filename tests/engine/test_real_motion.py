@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from csi_collector.frames import Frames
-from csi_collector.frames import Link as SourceLink
-from csi_collector.windows import Meter
-from csi_rooms_engine.activity import measure
-from csi_rooms_engine.grid import Grid
-from csi_rooms_engine.records import Link, Windows
+from csi_rooms_engine.preprocessing.activity import measure
+from csi_rooms_engine.preprocessing.grid import Grid
+from csi_rooms_engine.types.records import Link, Windows
+from csi_rooms_measure.frames import Frames
+from csi_rooms_measure.frames import Link as SourceLink
+from csi_rooms_measure.windows import Meter
 
 DEVICE = "02:00:00:00:00:01"
 

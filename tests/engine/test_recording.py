@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from csi_collector.windows import WINDOW
 from csi_rooms_engine import recording
 from csi_rooms_engine.recording import Recording, RecordingError
-from csi_rooms_engine.records import Link, Visit, Windows
+from csi_rooms_engine.types.records import Link, Visit, Windows
+from csi_rooms_measure.windows import WINDOW
 
 START = 1_800_000_000
 LAMP, PLUG, ROUTER = "a4:cf:12:34:56:78", "d8:f1:5b:aa:bb:cc", "f0:9f:c2:01:02:03"

@@ -9,7 +9,7 @@ import numpy as np
 
 from csi_collector.decode import REASONS, Decoder
 from csi_collector.decode.pcap import PCAP_MAGIC, Pcap, PcapNg
-from csi_collector.errors import InputError
+from csi_rooms_measure.errors import InputError
 from tests.decode import build
 from tests.decode.build import Report, data_frame, either_side, frame, radiotap, spectrum
 from tests.fuzz.target import Target

@@ -5,9 +5,9 @@ import zipfile
 
 import numpy as np
 
-from csi_collector.batch import Batch
-from csi_collector.features import Record
-from csi_collector.windows import WINDOW
+from csi_collector.storage.batch import Batch
+from csi_rooms_measure.features import Record
+from csi_rooms_measure.windows import WINDOW
 from tests.fuzz.target import Target
 
 SEPARATOR = b"<next>"
@@ -41,8 +41,8 @@ def seeds():
 
 
 def run(inputs):
-    from custom_components.csi_rooms.client_errors import BadResponseError
-    from custom_components.csi_rooms.replies import decode_page
+    from custom_components.csi_rooms.receivers.collector.errors import BadResponseError
+    from custom_components.csi_rooms.receivers.collector.models import decode_page
 
     for data in inputs:
         body = zipped(dict(zip(NAMES, data.split(SEPARATOR), strict=False))) if SEPARATOR in data else data

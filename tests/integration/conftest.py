@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from homeassistant.setup import async_setup_component
 
-from csi_rooms_cli.simulator.capture import capture, header
-from csi_rooms_cli.simulator.home import random_home
-from csi_rooms_cli.simulator.radio import BRICK
-from csi_rooms_cli.simulator.tracks import guided_walk
-from csi_rooms_cli.simulator.trials import START
+from csi_rooms_simulator.capture import capture, header
+from csi_rooms_simulator.home import random_home
+from csi_rooms_simulator.radio import BRICK
+from csi_rooms_simulator.tracks import guided_walk
+from csi_rooms_simulator.trials import START
 from custom_components.csi_rooms.engine import auto
-from custom_components.csi_rooms.engine.results import Placement, Result, Status
+from custom_components.csi_rooms.engine.types.results import Placement, Result, Status
 from tests.collector.process import Collector
 from tests.integration.rig import Rig
 

@@ -11,7 +11,7 @@ from homeassistant.helpers import issue_registry as ir
 from homeassistant.util import dt as dt_util
 from pytest_homeassistant_custom_component.common import MockConfigEntry, async_fire_time_changed
 
-from csi_rooms_cli.simulator.home import mac_address
+from csi_rooms_simulator.home import mac_address
 from custom_components.csi_rooms.const import DOMAIN
 
 

@@ -9,7 +9,7 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from pytest_homeassistant_custom_component.common import MockConfigEntry
 
-from custom_components.csi_rooms.addresses import async_find_addresses
+from custom_components.csi_rooms.devices.addresses import async_find_addresses
 
 WIFI, OTHER, WIRED = "02:00:00:00:00:01", "02:00:00:00:00:02", "02:00:00:00:00:03"
 IP = "192.168.1.20"

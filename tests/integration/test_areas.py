@@ -12,8 +12,8 @@ from homeassistant.util import dt as dt_util
 from homeassistant.util.file import WriteError
 from pytest_homeassistant_custom_component.common import async_capture_events
 
-from custom_components.csi_rooms.areas import Owner
-from custom_components.csi_rooms.engine.results import Placement, Status
+from custom_components.csi_rooms.assignment.ledger import Owner
+from custom_components.csi_rooms.engine.types.results import Placement, Status
 
 STATE = "csi_rooms.home"
 

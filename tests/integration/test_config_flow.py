@@ -10,7 +10,7 @@ from homeassistant.components.hassio.discovery import HassIODiscovery
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
 from homeassistant.helpers.service_info.hassio import HassioServiceInfo
 
-from csi_rooms_cli.demo.instance import free_port
+from csi_rooms_demo.instance import free_port
 from custom_components.csi_rooms.const import DEFAULT_OPTIONS, DOMAIN
 from tests.collector.process import Collector
 from tests.integration.rig import answers

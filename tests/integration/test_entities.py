@@ -10,9 +10,10 @@ from homeassistant.helpers.event import async_call_later
 from pytest_homeassistant_custom_component.common import async_capture_events
 
 from csi_collector.sources.base import PAUSE
-from custom_components.csi_rooms import collector, movement
 from custom_components.csi_rooms.binary_sensor import HOLD
-from custom_components.csi_rooms.engine.results import Placement, Status
+from custom_components.csi_rooms.engine.types.results import Placement, Status
+from custom_components.csi_rooms.placement import movement
+from custom_components.csi_rooms.receivers.collector import coordinator as collector
 
 MOVEMENT = "binary_sensor.csi_rooms_kitchen_movement"
 

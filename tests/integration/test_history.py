@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
 
-from csi_collector.windows import WINDOW
-from custom_components.csi_rooms import segments
-from custom_components.csi_rooms.engine.records import Link, Visit, Windows
-from custom_components.csi_rooms.history import History, folder_of
-from custom_components.csi_rooms.replies import Page
+from csi_rooms_measure.windows import WINDOW
+from custom_components.csi_rooms.engine.types.records import Link, Visit, Windows
+from custom_components.csi_rooms.history import segments
+from custom_components.csi_rooms.history.archive import History, folder_of
+from custom_components.csi_rooms.receivers.collector.models import Page
 from tests.collector.process import Collector, replayed
 from tests.integration.rig import listed, spooled
 
@@ -89,7 +89,7 @@ async def test_while_the_record_of_walks_is_unreadable_the_old_history_is_kept(r
 async def test_the_size_is_capped(rig):
     history = await opened(rig.hass)
     await history.async_add("one", page(T0, DAY))
-    with patch("custom_components.csi_rooms.history.MOST_BYTES", history.size * 2.5):
+    with patch("custom_components.csi_rooms.history.archive.MOST_BYTES", history.size * 2.5):
         for day in range(1, 5):
             await history.async_add("one", page(T0 + day * DAY, DAY))
     assert days(history) == [3, 4]

@@ -13,13 +13,14 @@ from homeassistant.core import Context
 from homeassistant.exceptions import ServiceValidationError, Unauthorized
 from pytest_homeassistant_custom_component.common import async_capture_events
 
-from custom_components.csi_rooms import export, logbook
+from custom_components.csi_rooms import logbook
 from custom_components.csi_rooms.diagnostics import async_get_config_entry_diagnostics
 from custom_components.csi_rooms.engine.recording import Recording
-from custom_components.csi_rooms.engine.records import Windows
-from custom_components.csi_rooms.engine.results import Placement, Status
-from custom_components.csi_rooms.grouping import SETTLE
-from custom_components.csi_rooms.history import folder_of
+from custom_components.csi_rooms.engine.types.records import Windows
+from custom_components.csi_rooms.engine.types.results import Placement, Status
+from custom_components.csi_rooms.history import export
+from custom_components.csi_rooms.history.archive import folder_of
+from custom_components.csi_rooms.placement.grouping import SETTLE
 from custom_components.csi_rooms.services import ACTIONS
 from tests.integration.test_history import T0, page
 

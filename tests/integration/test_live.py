@@ -13,9 +13,9 @@ from itertools import count
 
 import aiohttp
 
-from csi_rooms_cli.demo.instance import Device, Instance
-from csi_rooms_cli.simulator.capture import capture, header
-from custom_components.csi_rooms import segments
+from csi_rooms_demo.instance import Device, Instance
+from csi_rooms_simulator.capture import capture, header
+from custom_components.csi_rooms.history import segments
 from tests.collector.process import Collector, replayed
 from tests.integration.rig import answers, listed, spooled
 

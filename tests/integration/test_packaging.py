@@ -11,8 +11,9 @@ from homeassistant.helpers.service import async_get_all_descriptions
 
 import csi_collector
 from custom_components import csi_rooms
-from custom_components.csi_rooms import issues, options_flow
-from custom_components.csi_rooms.collector import Trouble
+from custom_components.csi_rooms import options_flow
+from custom_components.csi_rooms.receivers.collector.coordinator import Trouble
+from custom_components.csi_rooms.repairs import issues
 
 FOLDER = Path(csi_rooms.__file__).parent
 MANIFEST, TEXTS, ICONS = (

@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest_homeassistant_custom_component.common import async_mock_service
 
-from custom_components.csi_rooms import blink
-from custom_components.csi_rooms.areas import Owner
-from custom_components.csi_rooms.engine.results import Placement, Status
-from custom_components.csi_rooms.history import folder_of
-from custom_components.csi_rooms.questions import guess_area
+from custom_components.csi_rooms.assignment.ledger import Owner
+from custom_components.csi_rooms.assignment.questions import guess_area
+from custom_components.csi_rooms.devices import flashing as blink
+from custom_components.csi_rooms.engine.types.results import Placement, Status
+from custom_components.csi_rooms.history.archive import folder_of
 from custom_components.csi_rooms.text import plain
 
 HOSTILE = "<img src=x onerror=alert(1)> {{ 1 + 1 }} [a](b)"

@@ -9,10 +9,10 @@ from homeassistant.helpers.aiohttp_client import async_get_clientsession
 from homeassistant.util import dt as dt_util
 from pytest_homeassistant_custom_component.common import async_capture_events
 
-from csi_rooms_cli.simulator.record import record
-from csi_rooms_cli.simulator.trials import START
-from custom_components.csi_rooms import walk
-from custom_components.csi_rooms.walk import Phase
+from csi_rooms_simulator.record import record
+from csi_rooms_simulator.trials import START
+from custom_components.csi_rooms.placement import walk
+from custom_components.csi_rooms.placement.walk import Phase
 
 
 @pytest.fixture

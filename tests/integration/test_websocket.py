@@ -1,8 +1,8 @@
 import pytest
 from homeassistant.components import frontend
 
-from custom_components.csi_rooms.engine.results import Placement, Status
-from custom_components.csi_rooms.websocket import CHANGES
+from custom_components.csi_rooms.engine.types.results import Placement, Status
+from custom_components.csi_rooms.panel.websocket import CHANGES
 
 
 async def subscribe(client):

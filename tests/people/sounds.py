@@ -8,8 +8,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from benchmarks.conversations import conversation
-from csi_collector.people import RATE, models
+from csi_people import RATE, models
+from research.benchmarks.conversations import conversation
 
 TEXT = (
     "The kettle has just boiled so there is tea for anyone who wants some. I left the shopping by the back door "

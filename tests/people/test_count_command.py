@@ -5,10 +5,10 @@ import subprocess
 import numpy as np
 import pytest
 
-from csi_collector.errors import InputError
-from csi_collector.people import RATE, models
+from csi_people import RATE, models
 from csi_rooms_cli import audio
 from csi_rooms_cli.main import main
+from csi_rooms_measure.errors import InputError
 from tests.people.sounds import model_folder, still, talk, walking, write_wav
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import psutil
 import pytest
 
-from csi_rooms_cli.simulator import encode
-from custom_components.csi_rooms.client_errors import RequestRefusedError
+from csi_rooms_simulator import encode
+from custom_components.csi_rooms.receivers.collector.errors import RequestRefusedError
 from tests.collector.process import Collector, pages, until
 from tests.collector.traffic import macs, named, offline, records, table
 from tests.people.sounds import model_folder, pcm, talk

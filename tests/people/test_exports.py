@@ -4,9 +4,9 @@ import zipfile
 import numpy as np
 import pytest
 
-from csi_collector.errors import InputError
 from csi_rooms_cli import phone_exports
 from csi_rooms_cli.phone_exports import read_motion
+from csi_rooms_measure.errors import InputError
 from tests.people.sounds import walking
 
 ROWS = walking(3, 100).round(5)

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from csi_collector.people.fusion import Phone, count_people
-from csi_collector.people.motion import DELAY, Motion, change_probability, movement_score
+from csi_people.fusion import Phone, count_people
+from csi_people.motion import DELAY, Motion, change_probability, movement_score
 from csi_rooms_cli.phone_exports import read_motion
 from tests.people.sounds import still, walking
 

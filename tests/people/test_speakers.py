@@ -3,13 +3,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.conversations import conversation, hum, party, with_noises
-from csi_collector.people import RATE, auto, clustering, phones, sensepresence
-from csi_collector.people.fusion import Phone, count_people
-from csi_collector.people.motion import Motion
-from csi_collector.people.pitch import pitch
+from csi_people import RATE, auto, clustering, phones, sensepresence
+from csi_people.fusion import Phone, count_people
+from csi_people.motion import Motion
+from csi_people.pitch import pitch
 from csi_rooms_cli.audio import read_audio
 from csi_rooms_cli.phone_exports import read_motion
+from research.benchmarks.conversations import conversation, hum, party, with_noises
 from tests.people.sounds import model_folder, still, talk, voice, walking
 
 CARRIED, STILL = (Motion(rows[:, 0], rows[:, 1:]) for rows in (walking(10), still(10)))

@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..errors import InputError
-from ..frames import Frames
+from csi_rooms_measure.errors import InputError
+from csi_rooms_measure.frames import Frames
+
 from . import nexmon, radiotap, wifi
 from .clock import Anchor
 from .esp32 import Log

@@ -4,7 +4,8 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from ..frames import Frames
+from csi_rooms_measure.frames import Frames
+
 from .amplitude import normalise
 from .clock import Anchor
 from .esp32_clock import BoardClock

@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ..errors import InputError
-from ..frames import Frames
+from csi_rooms_measure.errors import InputError
+from csi_rooms_measure.frames import Frames
+
 from .decoder import BATCH_BYTES, Decoder
 
 _MOST_WITHOUT_FRAMES = 16 << 20

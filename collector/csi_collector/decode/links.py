@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ..frames import Frames, Kind, Link
+from csi_rooms_measure.frames import Frames, Kind, Link
+
 from .packets import Integers, Mask
 from .tally import Tally
 

@@ -6,7 +6,8 @@ from functools import cache, lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ..frames import Frames
+from csi_rooms_measure.frames import Frames
+
 from .amplitude import normalise
 from .links import NO_PEER, Heard, Links, Values
 from .packets import Integers, Packets, by_value

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
+from csi_rooms_measure.errors import InputError
+
 from .packets import Block, Integers, Packets, by_value
 
 MOST_PACKET_BYTES = 262_144

@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from ..frames import Frames, Link
+from csi_rooms_measure.frames import Frames, Link
+
 from .links import Heard, Links, Values
 from .packets import Block, Integers, Mask, by_value
 from .report_format import EHT, HE, VHT, ReportFormat, report_format

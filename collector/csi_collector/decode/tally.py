@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from ..errors import InputError
+from csi_rooms_measure.errors import InputError
 
 REASONS = {
     "not_monitor_mode": "The packets are Ethernet, not 802.11: capture from an interface in monitor mode",

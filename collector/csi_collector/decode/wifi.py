@@ -4,7 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..frames import Frames
+from csi_rooms_measure.frames import Frames
+
 from . import fcs
 from .links import NO_PEER, Heard, Links
 from .packets import Packets

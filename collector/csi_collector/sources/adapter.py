@@ -6,7 +6,8 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any, NamedTuple
 
-from ..errors import InputError
+from csi_rooms_measure.errors import InputError
+
 from ..network import ToolError, ip, run
 from .channels import Channel
 

@@ -5,10 +5,11 @@ import logging
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, Literal
 
+from csi_rooms_measure.errors import InputError
+from csi_rooms_measure.frames import Frames
+
 from ..activity import Activity
 from ..decode import Decoder
-from ..errors import InputError
-from ..frames import Frames
 from ..pipeline import Pipeline
 from ..settings import Settings
 from ..watch import Watch

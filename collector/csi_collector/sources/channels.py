@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ..errors import InputError
+from csi_rooms_measure.errors import InputError
 
 BANDS = ((5955, 7115), (5745, 5885), (5180, 5720))
 """The lowest and highest frequency of each evenly spaced run of channels at 6 and 5 GHz, in MHz."""

@@ -10,9 +10,10 @@ from collections.abc import Collection
 from itertools import batched
 from pathlib import Path
 
+from csi_rooms_measure.errors import InputError
+from csi_rooms_measure.frames import Frames
+
 from ..decode import Decoder
-from ..errors import InputError
-from ..frames import Frames
 from ..settings import Settings
 from ..watch import Watch
 from .adapter import Adapter, monitoring

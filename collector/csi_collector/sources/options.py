@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..errors import InputError
+from csi_rooms_measure.errors import InputError
+
 from ..settings import Settings
 from .base import Source
 from .channels import Channel

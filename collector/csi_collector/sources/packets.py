@@ -6,8 +6,9 @@ import struct
 import time
 from abc import abstractmethod
 
-from ..errors import InputError
-from ..frames import Frames
+from csi_rooms_measure.errors import InputError
+from csi_rooms_measure.frames import Frames
+
 from ..settings import Settings
 from .base import PAUSE, Source, readable
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from csi_rooms_measure.errors import InputError
+from csi_rooms_measure.frames import Frames
+
 from ..decode import Decoder, read_file
-from ..errors import InputError
-from ..frames import Frames
 from ..settings import WINDOW_SECONDS, Settings
 from .base import PAUSE, Source
 

@@ -8,8 +8,9 @@ import struct
 import termios
 import tty
 
-from ..errors import InputError
-from ..frames import Frames
+from csi_rooms_measure.errors import InputError
+from csi_rooms_measure.frames import Frames
+
 from ..settings import Settings
 from .base import PAUSE, Source, readable
 

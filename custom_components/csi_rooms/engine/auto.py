@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from .activity import Activity, measure_views
-from .answers import Answers
-from .grid import Grid
-from .groups import number
-from .mobility import mobility, mobility_features
-from .moves import find_moves
-from .network import fitted, probability
-from .records import Visit, Windows
-from .results import Memory, Placement, Result, Status
-from .scene import set_scenes
+from .nn.network import fitted, probability
+from .preprocessing.activity import Activity, measure_views
+from .preprocessing.grid import Grid
+from .preprocessing.scene import set_scenes
+from .rooms.answers import Answers
+from .rooms.groups import number
+from .screening.mobility import mobility, mobility_features
+from .screening.moves import find_moves
+from .types.records import Visit, Windows
+from .types.results import Memory, Placement, Result, Status
 
 
 def place(

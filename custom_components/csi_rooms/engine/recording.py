@@ -16,7 +16,7 @@ from typing import IO, Self
 
 import numpy as np
 
-from .records import Link, Visit, Windows
+from .types.records import Link, Visit, Windows
 
 FORMAT = "csi-rooms recording"
 VERSION = 1

@@ -6,15 +6,15 @@ from homeassistant.components import frontend, panel_custom
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.util.hass_dict import HassKey
 
+from ..bundle import async_frontend_url
 from ..const import CONF_COUNT_PEOPLE, DOMAIN
 from ..errors import refusal
-from ..panel_files import async_frontend_url
 from .counts import Counts
 from .rounds import Rounds
 from .sensor_logger import SensorLogger
 
 if TYPE_CHECKING:
-    from ..home import Home
+    from ..runtime import Home
 
 PAGE: Final = "csi-rooms-count"
 RUNNING: Final[HassKey[Counting]] = HassKey(f"{DOMAIN}_counting")

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, Final
 from homeassistant.core import callback
 from homeassistant.util import dt as dt_util
 
-from ..client_errors import CollectorDownError, CollectorError, RequestRefusedError
 from ..const import CONF_COUNT_PEOPLE
 from ..errors import failure
+from ..receivers.collector.errors import CollectorDownError, CollectorError, RequestRefusedError
 from .recording import Recording
 
 if TYPE_CHECKING:
-    from ..home import Home
+    from ..runtime import Home
 
 HEARD_FOR: Final = 15 * 60
 FELT_FOR: Final = 3 * 60

@@ -14,7 +14,7 @@ from .counts import Counts, as_response
 from .recording import MOST_PHONES, Recording
 
 if TYPE_CHECKING:
-    from ..home import Home
+    from ..runtime import Home
 
 SECONDS: Final = 120
 MOST_SHARING: Final = 32

@@ -10,7 +10,7 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.event import async_track_time_interval
 
 from ..entity import AreaEntity, async_add_per_area
-from ..home import Home
+from ..runtime import Home
 from .counting import RUNNING
 from .counts import Counts
 

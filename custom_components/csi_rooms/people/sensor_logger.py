@@ -16,7 +16,7 @@ from .counts import Counts
 from .recording import MOST_PHONES, Recording
 
 if TYPE_CHECKING:
-    from ..home import Home
+    from ..runtime import Home
 
 MOST_BYTES: Final = 2 << 20
 LONGEST_ID: Final = 200

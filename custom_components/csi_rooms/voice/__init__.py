@@ -6,7 +6,7 @@ from homeassistant.helpers import area_registry as ar
 from homeassistant.util.hass_dict import HassKey
 
 from ..const import CONF_FOLLOW_MOVEMENT, DOMAIN
-from ..home import Home
+from ..runtime import Home
 from . import phrases
 from .lights import Lights, async_let_core_answer
 from .naming import async_name_room

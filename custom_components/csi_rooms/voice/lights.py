@@ -25,7 +25,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.util.ulid import ulid_now
 
 from ..const import LOGGER
-from ..home import Home
+from ..runtime import Home
 from . import phrases
 from .trail import Guess, Trail
 from .turns import Question, Reply, Speaker, either

@@ -8,10 +8,10 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
 
+from ..assignment.view import SURE_MEMBER, Device
 from ..const import LOGGER
-from ..devices import SURE_MEMBER, Device
-from ..engine.results import Status
-from ..home import Home
+from ..engine.types.results import Status
+from ..runtime import Home
 from . import phrases
 from .turns import Question, Reply, Speaker, either
 

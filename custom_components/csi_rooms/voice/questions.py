@@ -6,7 +6,7 @@ from typing import NamedTuple
 from homeassistant.core import CALLBACK_TYPE, callback
 from homeassistant.helpers.event import async_call_later
 
-from ..home import Home
+from ..runtime import Home
 from .turns import Question, Reply, Speaker
 
 OPEN_FOR = 60.0

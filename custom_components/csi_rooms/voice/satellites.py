@@ -9,9 +9,9 @@ from homeassistant.core import Event, EventStateChangedData, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.util import dt as dt_util
 
-from ..areas import Owner
+from ..assignment.ledger import Owner
 from ..const import CONF_ASK_ALOUD, LOGGER
-from ..home import Home
+from ..runtime import Home
 from .naming import unnamed_group, which_room
 from .turns import Question, Reply, Speaker
 

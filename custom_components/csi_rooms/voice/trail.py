@@ -1,7 +1,7 @@
 """Tells from the last minute's movement which room a speaker has just left, or is in.
 
 Live movement flickers, and spills into the next room for a few seconds at a time. So rooms are weighed by their
-seconds of movement. benchmarks/room_left.py measures these rules.
+seconds of movement. research/benchmarks/room_left.py measures these rules.
 """
 
 from collections.abc import Mapping

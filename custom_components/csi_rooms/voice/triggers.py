@@ -12,7 +12,7 @@ from homeassistant.helpers import trigger
 from homeassistant.helpers.script import ScriptRunResult
 
 from ..const import DOMAIN
-from ..home import Home
+from ..runtime import Home
 
 _LOGGER = logging.getLogger(__name__)
 

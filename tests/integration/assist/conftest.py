@@ -5,9 +5,9 @@ import pytest
 from pytest_homeassistant_custom_component.common import MockConfigEntry, async_fire_time_changed
 
 from custom_components.csi_rooms.const import DOMAIN
-from custom_components.csi_rooms.engine.results import Placement, Result, Status
-from custom_components.csi_rooms.grouping import Grouping
-from custom_components.csi_rooms.movement import Movement
+from custom_components.csi_rooms.engine.types.results import Placement, Result, Status
+from custom_components.csi_rooms.placement.grouping import Grouping
+from custom_components.csi_rooms.placement.movement import Movement
 from custom_components.csi_rooms.voice import lights
 from tests.integration.assist.house import House
 

@@ -13,8 +13,8 @@ from homeassistant.setup import async_setup_component
 from hypothesis import given
 from hypothesis import strategies as st
 
-from custom_components.csi_rooms.engine.records import Visit
-from custom_components.csi_rooms.learning import spans
+from custom_components.csi_rooms.engine.types.records import Visit
+from custom_components.csi_rooms.evidence.use import spans
 from tests.integration.assist.house import Button, Light, Motion, Satellite, Switch
 
 KEY = "csi_rooms.learning"

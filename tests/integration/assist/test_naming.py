@@ -5,7 +5,7 @@ from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from homeassistant.setup import async_setup_component
 
-from custom_components.csi_rooms.engine.results import Placement, Result, Status
+from custom_components.csi_rooms.engine.types.results import Placement, Result, Status
 from tests.integration.assist.house import Light, Satellite
 
 NOT_UNDERSTOOD = "Sorry, I couldn't understand that"

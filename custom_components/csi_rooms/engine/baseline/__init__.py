@@ -1,0 +1,1 @@
+"""The method of Ishida et al., kept for comparison."""

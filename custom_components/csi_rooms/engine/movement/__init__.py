@@ -1,0 +1,1 @@
+"""Tells which rooms have movement."""

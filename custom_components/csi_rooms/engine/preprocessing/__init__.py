@@ -1,0 +1,1 @@
+"""Turns windows into each device's activity."""

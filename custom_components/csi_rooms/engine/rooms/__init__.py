@@ -1,0 +1,1 @@
+"""Places the devices that stay put."""

@@ -1,0 +1,1 @@
+"""Finds the devices that are portable, and those that have been relocated."""

@@ -1,0 +1,1 @@
+"""What tells of a device's room besides the radio."""

@@ -1,0 +1,1 @@
+"""The windows that the receivers have measured, kept on disk."""

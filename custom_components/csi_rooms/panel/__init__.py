@@ -1,0 +1,1 @@
+"""The panel in the sidebar, and the WebSocket commands behind it."""

@@ -1,0 +1,1 @@
+"""Runs the engine over the history, the guided walk, and live movement."""

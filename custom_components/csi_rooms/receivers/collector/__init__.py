@@ -1,0 +1,1 @@
+"""A collector as a receiver, reached over its HTTP API."""

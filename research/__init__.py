@@ -1,0 +1,1 @@
+"""The scripts that fit the engine's networks and measure the product."""
