@@ -6,7 +6,19 @@ Home Assistant states them in each component's manifest, not in its wheel's meta
 import json
 from importlib.resources import files
 
-USED = ["assist_satellite", "camera", "conversation", "dhcp", "hassio", "logbook", "media_source", "repairs"]
+USED = [
+    "assist_satellite",
+    "camera",
+    "conversation",
+    "dhcp",
+    "esphome",
+    "hassio",
+    "logbook",
+    "media_source",
+    "ping",
+    "repairs",
+    "usb",
+]
 
 
 def requirements(domain: str) -> set[str]:
