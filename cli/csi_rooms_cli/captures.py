@@ -11,12 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from csi_collector.decode import Decoder
-from csi_collector.settings import WALK_WINDOW_SECONDS, WINDOW_SECONDS
 from csi_rooms_engine.types.records import Features, Link, Visit, Windows
 from csi_rooms_measure.errors import InputError
 from csi_rooms_measure.features import Extractor, Spec
 from csi_rooms_measure.frames import Frames
-from csi_rooms_measure.windows import Meter, Rows, merge
+from csi_rooms_measure.windows import WALK_WINDOW_SECONDS, WINDOW_SECONDS, Meter, Rows, merge
 
 from .progress import reading
 
@@ -118,10 +117,11 @@ _NO_CLOCK = (
 
 
 def _stored(rows: Rows, walks: NDArray[np.float64]) -> Rows:
-    """Long windows, but short ones within each long window that touches one of these sorted (start, end) spans."""
+    """Long windows, but a walk's windows within each long one that touches one of these sorted (start, end) spans."""
     starts = rows["start"].astype(np.int64) // WINDOW_SECONDS * WINDOW_SECONDS
     latest_end = np.maximum.accumulate(np.r_[-np.inf, walks[:, 1]])
     short = starts < latest_end[np.searchsorted(walks[:, 0], starts + WINDOW_SECONDS)]
+    rows["walk"] = short
     return np.concatenate([merge(rows[~short], WINDOW_SECONDS), merge(rows[short], WALK_WINDOW_SECONDS)])
 
 

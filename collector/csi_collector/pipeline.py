@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from csi_rooms_measure.features import Extractor, Record, Spec
 from csi_rooms_measure.frames import Frames, Link
-from csi_rooms_measure.windows import REACH, Meter, Rows, merge
+from csi_rooms_measure.windows import REACH, WALK_WINDOW_SECONDS, WINDOW_SECONDS, Meter, Rows, merge
 
-from .settings import WALK_WINDOW_SECONDS, WINDOW_SECONDS, Settings
+from .settings import Settings
 from .storage.batch import Batch, LinkName, concatenate
 
 LIVE_SECONDS = 10
@@ -63,7 +63,9 @@ class Pipeline:
         pieces: list[Rows] = []
         for frames in heard:
             track = self._track(frames)
-            rows = track.meter.measure(frames, 1 if newest > live_since else seconds)
+            rows = track.meter.measure(
+                frames, 1 if newest > live_since else seconds, walk=seconds == WALK_WINDOW_SECONDS
+            )
             rows["link"] = numbers.setdefault(track.name, len(numbers))
             pieces.append(rows)
             if track.extractor:

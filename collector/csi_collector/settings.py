@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from csi_rooms_measure.windows import WALK_WINDOW_SECONDS, WINDOW_SECONDS
+
 from .clock import Clock
 from .watch import Watch
 
-WINDOW_SECONDS = 10
-WALK_WINDOW_SECONDS = 2
 LONGEST_WALK_LEASE = 600
 
 

@@ -115,7 +115,7 @@ def test_a_spool_deleted_while_running_starts_again(tmp_path):
 
 def test_a_newer_segment_is_kept_unread_even_when_the_spool_overflows(tmp_path):
     newer = tmp_path / "0123abcd-5.spool"
-    newer.write_bytes(content := b"CSISPOOL\x02\0\0\0 and whatever comes later")
+    newer.write_bytes(content := b"CSISPOOL\x63\0\0\0 and whatever comes later")
     spool = Spool(tmp_path, LIMIT, problems := Problems())
     spool.append([record(number, 9000) for number in range(20)])
     assert read(spool)[0][-1] == 19

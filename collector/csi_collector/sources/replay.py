@@ -10,9 +10,10 @@ import numpy as np
 
 from csi_rooms_measure.errors import InputError
 from csi_rooms_measure.frames import Frames
+from csi_rooms_measure.windows import WINDOW_SECONDS
 
 from ..decode import Decoder, read_file
-from ..settings import WINDOW_SECONDS, Settings
+from ..settings import Settings
 from .base import PAUSE, Source
 
 CHUNK = 4 << 20

@@ -4,8 +4,9 @@ import asyncio
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from csi_rooms_measure.windows import WINDOW_SECONDS
+
 from ..clock import Clock, Run
-from ..settings import WINDOW_SECONDS
 from .batch import Batch
 from .spool import Spool
 

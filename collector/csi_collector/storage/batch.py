@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from csi_rooms_measure.features import Record
-from csi_rooms_measure.windows import WINDOW, Rows
+from csi_rooms_measure.windows import WINDOW, Rows, with_walk_column
 
 type LinkName = tuple[str, ...]
 """The source's name, then the fields of `frames.Link`."""
@@ -76,7 +76,7 @@ class Batch:
 
     @classmethod
     def decode(cls, encoded: bytes) -> tuple[Self, dict[str, Any]]:
-        """What `encode` was given."""
+        """Reads what `encode` wrote, in this version or an earlier one. Returns the batch and its `meta`."""
         with np.load(io.BytesIO(encoded)) as arrays:
             meta = json.loads(arrays["meta"].tobytes())
             links = [tuple(name) for name in meta["links"]]
@@ -84,7 +84,7 @@ class Batch:
                 (links[link], Record(arrays[f"starts{index}"], arrays[f"values{index}"]))
                 for index, link in enumerate(meta["features"])
             ]
-            return cls(links, arrays["rows"], records), meta
+            return cls(links, with_walk_column(arrays["rows"]), records), meta
 
 
 def concatenate(pieces: Sequence[Rows]) -> Rows:

@@ -17,9 +17,15 @@ WINDOW = np.dtype(
         ("level", "<f2"),  # mean signal level in dBm, or NaN
         ("variance", "<f4"),  # how much the channel changed
         ("shape", "<f2", (SHAPE_TERMS,)),  # the channel's mean profile, which changes when the device is moved
+        ("walk", "u1"),  # 1 if it was measured during a guided walk, its still lead-in included; otherwise 0
     ]
 )
 type Rows = NDArray[np.void]
+
+WINDOW_SECONDS = 10
+"""Length of the windows of ordinary life: about as long as someone takes to cross a room."""
+WALK_WINDOW_SECONDS = 2
+"""Length of a guided walk's windows, which must resolve the step from one room into the next."""
 
 BANDS = 13
 """Subcarriers are averaged into this many bands: a body changes neighbouring subcarriers alike, and noise does not."""
@@ -54,7 +60,7 @@ class Meter:
         self._times: NDArray[np.float64] = np.empty(0)
         self._bands: NDArray[np.float32] = np.empty(0, np.float32)
 
-    def measure(self, frames: Frames, seconds: int) -> Rows:
+    def measure(self, frames: Frames, seconds: int, *, walk: bool = False) -> Rows:
         """Windows of this length, with `link` 0. The first may continue the previous call's last: `merge` joins them.
 
         A frame's variance is its squared distance from the frames just before it, scaled to be an unbiased estimate.
@@ -78,16 +84,35 @@ class Meter:
 
         starts = (frames.times[usable] // seconds).astype(np.int64) * seconds
         columns = np.column_stack([frames.levels[usable], variance, shape])
-        return _average(np.zeros(len(usable), np.int64), starts, seconds, np.ones(len(usable)), columns)
+        links, walks = np.zeros(len(usable), np.int64), np.full(len(usable), walk, np.uint8)
+        return _average(links, starts, seconds, np.ones(len(usable)), walks, columns)
 
 
 def merge(rows: Rows, seconds: int) -> Rows:
-    """Joins windows into windows of this length, a multiple of theirs, ordered by time and then by link."""
+    """Joins windows into windows of this length, a multiple of theirs, ordered by time and then by link.
+
+    A joined window is a walk's if any of its parts is.
+    """
     starts = rows["start"].astype(np.int64) // seconds * seconds
     order = np.lexsort((rows["link"], starts))
     rows = rows[order]
     columns = np.column_stack([rows["level"], rows["variance"], rows["shape"]])
-    return _average(rows["link"], starts[order], seconds, rows["count"].astype(np.float64), columns)
+    return _average(rows["link"], starts[order], seconds, rows["count"].astype(np.float64), rows["walk"], columns)
+
+
+def with_walk_column(rows: Rows) -> Rows:
+    """Migrates windows of format 1, which had no `walk` column: there, every window under 10 s was a walk's.
+
+    Windows that have the column are returned as they are, and any other columns are kept.
+    """
+    names = rows.dtype.names or ()
+    if "walk" in names:
+        return rows
+    migrated = np.empty(len(rows), [*((name, rows.dtype[name]) for name in names), ("walk", WINDOW["walk"])])
+    for name in names:
+        migrated[name] = rows[name]
+    migrated["walk"] = rows["seconds"] < 10
+    return migrated
 
 
 def _average(
@@ -95,6 +120,7 @@ def _average(
     starts: NDArray[np.int64],
     seconds: int,
     counts: NDArray[np.float64],
+    walks: NDArray[np.uint8],
     columns: NDArray[np.floating],
 ) -> Rows:
     """One window per run of equal link and start; `columns` holds level, variance and shape."""
@@ -106,5 +132,6 @@ def _average(
     rows = np.empty(len(first), WINDOW)
     rows["link"], rows["start"], rows["seconds"] = links[first], starts[first], seconds
     rows["count"] = np.minimum(total, np.iinfo(np.uint16).max)
+    rows["walk"] = np.maximum.reduceat(walks, first)
     rows["level"], rows["variance"], rows["shape"] = means[:, 0], means[:, 1], means[:, 2:]
     return rows
