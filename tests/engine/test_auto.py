@@ -8,12 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from csi_rooms_cli.scores import score
+from csi_rooms_engine import Link, Status, Thresholds, Visit, Windows
 from csi_rooms_engine.auto import place
 from csi_rooms_engine.rooms.groups import number
 from csi_rooms_engine.rooms.verdict import judge
 from csi_rooms_engine.rooms.walk import responses
-from csi_rooms_engine.types.records import Link, Visit, Windows
-from csi_rooms_engine.types.results import Status
 from csi_rooms_measure.windows import WINDOW
 from csi_rooms_simulator import tracks
 from csi_rooms_simulator.home import mac_address, random_home
@@ -240,7 +239,7 @@ def test_hourly_runs_keep_rooms_and_group_ids():
     run, memory, rooms, groups = lived(), None, {}, []
     for hour in range(3, 9):
         windows = kept(run, lambda _, rows, end=START + hour * 3600: rows["start"] < end)
-        result = place(windows, known=half_known(run), visits=run.visits, memory=memory)
+        result = place(windows, known=half_known(run), visits=run.visits, held=dict(rooms), memory=memory)
         memory = json.loads(json.dumps(result.memory))
         groups.append([result.placements[device].group for device in half_known(run)])
         for device, placed in result.placements.items():
@@ -315,11 +314,12 @@ def test_quiet_devices_and_access_points_are_set_aside():
     ],
 )
 def test_verdicts(chances, before, expected):
-    assert judge(chances, before, seen_enough=True, walked=True) == expected
+    assert judge(chances, before, seen_enough=True, walked=True, thresholds=Thresholds()) == expected
 
 
 def test_life_alone_must_be_surer_than_a_walk():
-    assert [judge({"a": 0.96}, None, True, walked)[0] is Status.PLACED for walked in (True, False)] == [True, False]
+    statuses = [judge({"a": 0.96}, None, True, walked, Thresholds())[0] for walked in (True, False)]
+    assert [status is Status.PLACED for status in statuses] == [True, False]
 
 
 def test_a_split_group_leaves_its_id_with_the_larger_part():

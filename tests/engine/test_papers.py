@@ -76,10 +76,10 @@ def test_clear_rooms_are_found(method, rooms):
 
 
 def test_group_ids_persist():
-    memory = {"groups": {"0-0": 7, "2-1": 3}, "rooms": {"0-0": "Hall"}}
+    memory = {"groups": {"0-0": 7, "2-1": 3}, "moved_at": {"a": 1.0}}
     result = papers.place(home(), memory=memory)
     assert [result.placements[name].group for name in ("0-2", "1-2", "2-2")] == [7, 8, 3]
-    assert result.memory["rooms"] == memory["rooms"]
+    assert result.memory["moved_at"] == memory["moved_at"]
 
 
 def test_ica_sampling_finds_rarely_used_rooms_that_random_sampling_misses():

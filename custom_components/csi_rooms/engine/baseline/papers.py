@@ -119,9 +119,17 @@ def _name(devices: Sequence[str], draws: Sequence[Labels], known: Mapping[str, s
             continue
         candidates = tuple(sorted(vote, key=lambda room: (-vote[room], room)))
         confidence = vote[candidates[0]] * record
+        chances = {room: vote[room] * record for room in candidates}
         status = Status.PLACED if confidence >= SURE else Status.BETWEEN_ROOMS
         placements[device] = Placement(
-            status, None, candidates[0], confidence, candidates[:3], mates, ("known", "passive")
+            status,
+            room=candidates[0],
+            confidence=confidence,
+            candidates=candidates[:3],
+            mates=mates,
+            evidence=("known", "passive"),
+            chances=chances,
+            threshold=SURE,
         )
     return placements
 

@@ -13,10 +13,11 @@ from ..preprocessing.grid import Floats
 from ..preprocessing.scene import Scene
 from ..types.records import Visit
 from ..types.results import Placement, Result, Status
+from ..types.thresholds import Thresholds
 from .groups import belonging, cluster
 from .inference import infer
 from .plots import humps
-from .verdict import HOLD, check, judge
+from .verdict import check, judge, refutes
 
 FEWEST_RESPONSES = 8
 """Windows in which a device must itself have seen movement to get a room, or to vouch for one."""
@@ -24,7 +25,6 @@ ENOUGH_COLUMNS = 180
 """Half an hour of ordinary movement. With less, doubt is put down to too little of it."""
 STEADY = 0.6
 """Log odds in favour of leaving two devices together, or apart, as they were."""
-ASKABLE = 0.85
 LEFT_OUT = 5
 """The network expects a walk to take in every room. When it did not, a room without a name is this much likelier."""
 
@@ -40,7 +40,9 @@ class Answers:
         left: Mapping[str, str],
         visits: Sequence[Visit],
         areas: int,
+        thresholds: Thresholds,
     ) -> None:
+        self.thresholds = thresholds
         self.activity = max((scene.activity for scene in scenes if scene.together), key=lambda own: len(own.starts))
         self.devices, self.known = self.activity.devices, known
         self.responsive = self.activity.moving >= FEWEST_RESPONSES
@@ -62,7 +64,7 @@ class Answers:
     ) -> tuple[Result, list[list[str]]]:
         """The result, without group ids and with `askable` as indices into the groups; and the groups."""
         placements = [self._placement(row, old_rooms.get(device)) for row, device in enumerate(self.devices)]
-        likely = [placed.room if placed.confidence >= HOLD else None for placed in placements]
+        likely = [placed.room if placed.confidence >= self.thresholds.hold else None for placed in placements]
         settled = np.array([[own == room for room in self.rooms] for own in likely], bool)
         alike = self._alike(settled, old_groups)
         groups = cluster(alike, count)
@@ -80,7 +82,7 @@ class Answers:
             index
             for index in unnamed
             if all(placements[row].status is Status.UNNAMED for row in groups[index])
-            and np.median(sureness[groups[index]]) >= ASKABLE
+            and np.median(sureness[groups[index]]) >= self.thresholds.ask
         ]
         result = Result(
             dict(zip(self.devices, placements, strict=True)),
@@ -99,12 +101,14 @@ class Answers:
         }
         kinds = {"walk": inference.walked, "visits": inference.sensed, "known": inference.mates[row]}
         evidence = {room: [kind for kind, has in kinds.items() if has[at]] for at, room in enumerate(self.rooms)}
+        walked, refuted = bool(self.walked[row]), False
         if label := self.known.get(device):
-            status, best = check(chances, label, bool(evidence[label] and self.responsive[row]))
+            status, best = check(chances, label, bool(evidence[label] and self.responsive[row]), self.thresholds)
         else:
-            walked = bool(self.walked[row])
             enough = (walked or len(self.activity.starts) >= ENOUGH_COLUMNS) and self.responsive[row]
-            status, best = judge(chances, before, bool(enough), walked)
+            status, best = judge(chances, before, bool(enough), walked, self.thresholds)
+            if before is not None:
+                refuted = refutes(chances, before, bool(enough and evidence.get(before)), self.thresholds)
 
         together = inference.together[row]
         nearest = np.argsort(-together, stable=True)[:6]
@@ -115,6 +119,10 @@ class Answers:
             candidates=tuple(room for room, chance in chances.items() if chance >= 0.02)[:3],
             mates=tuple(self.devices[other] for other in nearest if other != row and together[other] > 0)[:5],
             evidence=tuple(evidence.get(best or "") or ["passive"]),
+            chances=chances,
+            threshold=self.thresholds.write(walked),
+            walked=walked,
+            refuted=refuted,
         )
 
     def _alike(self, settled: NDArray[np.bool_], old_groups: Mapping[str, int]) -> Floats:

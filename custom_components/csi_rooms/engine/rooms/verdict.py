@@ -3,26 +3,18 @@
 from collections.abc import Mapping
 
 from ..types.results import Status
-
-SURE, SURE_UNWALKED = 0.95, 0.975
-"""The confidence at which a room is assigned. Without a walk, every hourly run is a new chance to pass by luck."""
-DOUBTED = 0.2
-"""A known device is disputed when its room is less likely than this. That only raises a question."""
-HOLD = 0.6
-"""An assigned room stands while its confidence is at least this."""
-RULED_OUT = 0.03
-"""A room that was assigned before is contradicted only when it is less likely than this."""
+from ..types.thresholds import Thresholds
 
 
 def judge(
-    chances: Mapping[str, float], before: str | None, seen_enough: bool, walked: bool
+    chances: Mapping[str, float], held: str | None, seen_enough: bool, walked: bool, thresholds: Thresholds
 ) -> tuple[Status, str | None]:
-    """The status and best room of a device that no person has placed. `chances` has the likeliest room first."""
+    """Return the status and best room of a device that no person has placed. `chances` has the likeliest first."""
     rooms = list(chances)
-    best, sure = rooms[0] if rooms else None, SURE if walked else SURE_UNWALKED
-    if before is not None and chances.get(before, 0) >= HOLD:
-        return Status.PLACED, before
-    if best is not None and chances[best] >= sure and chances.get(before or "", 0) < RULED_OUT:
+    best, sure = rooms[0] if rooms else None, thresholds.write(walked)
+    if held is not None and chances.get(held, 0) >= thresholds.hold:
+        return Status.PLACED, held
+    if best is not None and chances[best] >= sure and chances.get(held or "", 0) < thresholds.ruled_out:
         return Status.PLACED, best
     if sum(chances.values()) < 0.5:
         return Status.UNNAMED if seen_enough else Status.TOO_LITTLE_MOVEMENT, None
@@ -30,9 +22,17 @@ def judge(
     return Status.BETWEEN_ROOMS if torn and seen_enough else Status.TOO_LITTLE_MOVEMENT, best
 
 
-def check(chances: Mapping[str, float], label: str, testable: bool) -> tuple[Status, str | None]:
-    """The status and room of a known device. `testable` says that it could have been found in its room."""
-    best = next(iter(chances))
-    if chances[label] < DOUBTED and chances[best] >= HOLD:
+def refutes(chances: Mapping[str, float], held: str, testable: bool, thresholds: Thresholds) -> bool:
+    """Return whether a device is shown not to be in its room. `testable` says that it could have been found there."""
+    elsewhere = max((chance for room, chance in chances.items() if room != held), default=0.0)
+    return testable and (elsewhere >= thresholds.refute or chances[held] < thresholds.ruled_out)
+
+
+def check(
+    chances: Mapping[str, float], label: str, testable: bool, thresholds: Thresholds
+) -> tuple[Status, str | None]:
+    """Return the status and room of a known device. `testable` says that it could have been found in its room."""
+    best, doubted = next(iter(chances)), chances[label] < thresholds.dispute
+    if doubted and chances[best] >= thresholds.hold:
         return Status.DISPUTED, best
-    return (Status.DISPUTED, None) if testable and chances[label] < DOUBTED else (Status.KNOWN, label)
+    return (Status.DISPUTED, None) if testable and doubted else (Status.KNOWN, label)

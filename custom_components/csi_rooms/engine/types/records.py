@@ -50,3 +50,12 @@ class Visit(NamedTuple):
     room: str
     guided: bool = False
     """Part of a guided walk, in which one person moves all over the room and the rest of the home is mostly still."""
+
+
+class ReceiverSite(NamedTuple):
+    """What is known of where a receiver is."""
+
+    device: str | None = None
+    """Its own address, if it is also one of the devices, as an ESPHome node is."""
+    room: str | None = None
+    """The room that a person put it in."""

@@ -1,8 +1,11 @@
 """What the engine answers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, TypedDict
+
+from .thresholds import Thresholds
 
 if TYPE_CHECKING:
     from ..movement.model import Movement
@@ -12,7 +15,7 @@ class Status(StrEnum):
     """Why a device has the answer that it has."""
 
     PLACED = "placed"
-    """Sure enough to assign."""
+    """Sure enough to assign or, if `room` is the one that it holds, to confirm."""
     KNOWN = "known"
     """A person chose its room."""
     DISPUTED = "disputed"
@@ -46,18 +49,28 @@ class Placement:
     """What the answer rests on: any of "walk", "visits", "known" and "passive"."""
     moved_at: float | None = None
     """When it was last moved, in epoch seconds. Nothing from before then counts."""
+    chances: Mapping[str, float] = field(default_factory=dict)
+    """Each named room's probability, likeliest first. What they lack of 1 is the chance of a room without a name."""
+    threshold: float = Thresholds().write_unwalked
+    """The confidence that is needed to write this device's area."""
+    walked: bool = False
+    """Whether it was heard on a guided walk, where it is now."""
+    refuted: bool = False
+    """Whether evidence, and not the lack of it, says that it is not in the room that it holds."""
 
     @property
     def assign(self) -> bool:
-        """Whether it is safe to write `room` as the device's area."""
+        """Whether `room` should be the device's area: it is sure enough to write, or it is held and confirmed."""
         return self.status is Status.PLACED
 
 
 class Memory(TypedDict, total=False):
-    """What one run hands to the next so that answers hold steady: plain JSON, each part keyed by device."""
+    """What one run hands to the next so that answers hold steady: plain JSON, each part keyed by device.
+
+    A part that the engine does not know is ignored, and any part may be missing.
+    """
 
     groups: dict[str, int]
-    rooms: dict[str, str]
     moved_at: dict[str, float]
     left: dict[str, str]
     """The room that a known device had when it was moved."""
