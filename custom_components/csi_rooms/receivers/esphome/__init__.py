@@ -1,0 +1,1 @@
+"""ESPHome nodes as receivers."""

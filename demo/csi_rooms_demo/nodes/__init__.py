@@ -1,0 +1,1 @@
+"""Real ESPHome nodes, built for this computer, whose stand-in radio plays simulated frames."""
