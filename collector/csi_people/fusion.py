@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from . import phones
+from . import models, phones
 from .motion import CARRIED, CARRIED_BY_MAGNITUDE, Motion, movement_score
 from .spectra import Floats
 from .voices import TOO_SHORT, Listener, Voices
@@ -92,10 +92,10 @@ def _listener(method: str, folder: Path, say: Callable[[str], object]) -> Listen
         from .sensepresence import listen
 
         return listen
-    from . import auto, models
-
     models.fetch(folder, say)
-    return auto.Auto(folder).listen
+    from .auto import Auto  # Needs the optional extra, which `fetch` has checked.
+
+    return Auto(folder).listen
 
 
 @dataclass(frozen=True)

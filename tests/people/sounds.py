@@ -50,7 +50,7 @@ def write_wav(path, audio):
 def model_folder():
     """The user's own cache. Tests cannot reach the network, so scripts/test fills it beforehand."""
     folder = models.default_folder()
-    if not all((folder / model.name).is_file() for model in models.MODELS):
+    if not all(models.find(model, folder) for model in models.MODELS):
         pytest.skip("needs the speech models, which scripts/test downloads")
     return folder
 

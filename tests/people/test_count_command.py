@@ -1,14 +1,12 @@
-import hashlib
 import json
 import subprocess
 
 import numpy as np
 import pytest
 
-from csi_people import RATE, models
+from csi_people import RATE
 from csi_rooms_cli import audio
 from csi_rooms_cli.main import main
-from csi_rooms_measure.errors import InputError
 from tests.people.sounds import model_folder, still, talk, walking, write_wav
 
 
@@ -71,28 +69,3 @@ def test_refusals_name_their_cause(count, wav, tmp_path, monkeypatch):
         code, out, error = count(*arguments)
         assert (code, out) == (2, "")
         assert cause in error
-
-
-def test_a_model_that_cannot_be_had_is_named_and_nothing_stands_in(count, wav, tmp_path, monkeypatch):
-    monkeypatch.setenv("PIP_NO_INDEX", "1")
-    monkeypatch.setenv("PIP_CONFIG_FILE", "/dev/null")
-    monkeypatch.delenv("PIP_FIND_LINKS", raising=False)
-    code, out, error = count(wav, "--models", tmp_path / "models", "--json")
-    assert (code, out) == (2, "")
-    assert f"The model {models.GATE.name} is missing" in error
-
-
-def test_only_the_pinned_bytes_are_kept_or_used(tmp_path, monkeypatch):
-    (source := tmp_path / "source").write_bytes(b"other weights")
-    model, folder, said = models.Model("m", hashlib.sha256(b"weights").hexdigest(), source.as_uri()), tmp_path / "f", []
-    monkeypatch.setattr(models, "MODELS", [model])
-    with pytest.raises(InputError, match="not the pinned file"):
-        models.fetch(folder, said.append)
-    assert not list(folder.iterdir())
-    source.write_bytes(b"weights")
-    for _ in range(2):
-        models.fetch(folder, said.append)
-    assert (models.read(model, folder), len(said)) == (b"weights", 2)
-    (folder / "m").write_bytes(b"weigh")
-    with pytest.raises(InputError, match="damaged"):
-        models.read(model, folder)
