@@ -1,0 +1,5 @@
+"""Finds the area that a device's name, or a spoken name, points to. Imports nothing of Home Assistant."""
+
+from .matcher import AreaNames, DeviceNames, Matcher, NameMatch, Strength
+
+__all__ = ["AreaNames", "DeviceNames", "Matcher", "NameMatch", "Strength"]
