@@ -100,7 +100,7 @@ class Instance:
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=log,
-                env=os.environ | {"SETUP_PORT": str(self.port)},
+                env=os.environ | {"SETUP_PORT": str(self.port), "CSI_ROOMS_NO_PINGS": "1"},
                 start_new_session=True,
             )
         assert self._process.stdout
