@@ -6,30 +6,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 
 from csi_rooms_measure.frames import Frames
-
-MEMORY = 10.0
-"""Seconds over which rates are averaged."""
-
-
-class Rate:
-    """Events a second, averaged with exponentially fading weights."""
-
-    __slots__ = ("_sum", "last")
-
-    def __init__(self) -> None:
-        self._sum = 0.0
-        self.last = -math.inf
-        """When something last happened."""
-
-    def add(self, count: float, now: float) -> None:
-        """Notes this many events."""
-        if count:
-            self._sum, self.last = self._sum * math.exp((self.last - now) / MEMORY) + count, now
-
-    def per_second(self, now: float, since: float) -> float:
-        """The rate, for counting that began at `since`."""
-        covered = MEMORY * -math.expm1(-max(1.0, now - since) / MEMORY)
-        return self._sum * math.exp((self.last - now) / MEMORY) / covered
+from csi_rooms_measure.rate import Rate
 
 
 @dataclass(slots=True)

@@ -19,10 +19,10 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from csi_people import routes as people
 from csi_rooms_measure.errors import InputError
+from csi_rooms_measure.ping import DEFAULT_MAX_PINGS_PER_SECOND
 
 from .api.credentials import TOKEN_VARIABLE, load_token, tls_context
 from .api.server import make_app
-from .ping import DEFAULT_TOTAL_RATE
 from .service import Service
 from .sources import options
 
@@ -54,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--ping-rate",
         type=_within(0, 1000),
-        default=DEFAULT_TOTAL_RATE,
+        default=DEFAULT_MAX_PINGS_PER_SECOND,
         metavar="N",
         help="the most pings a second, to all devices together; 0 for none (default: %(default)s)",
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .decode import Tally
+from .decode.reasons import likeliest_problem
 from .problems import Problem
 from .sources.base import Source
 from .sources.streams import DEFAULT_BAUD, Serial
@@ -62,8 +62,7 @@ def _silence(source: Source, now: float) -> tuple[str, str]:
     """Why no named device is heard."""
     if now - source.activity.input.last > PATIENCE:
         return "no_frames", "Nothing at all arrives. " + SILENT.get(source.kind, "Check that the sender is capturing.")
-    problem = Tally(skipped=source.decoder.tally.skipped - source.activity.skipped_when_heard).problem()
-    assert problem
+    problem = likeliest_problem(source.decoder.tally.skipped - source.activity.skipped_when_heard)
     if isinstance(source, Serial) and problem.cause in ("garbled", "empty"):
         return "wrong_baud", f"Bytes arrive, but no text. The firmware's baud rate is probably not {source.baud}."
     if problem.cause in ("not_watched", "no_transmitter", "empty"):

@@ -1,44 +1,28 @@
-"""Makes quiet devices speak: every answer to a ping is a frame to measure."""
+"""Chooses the devices that the collector can ping, and pings them."""
 
 import asyncio
-import math
-import socket
-import struct
-from collections import deque
-from contextlib import suppress
-from dataclasses import dataclass
+from contextlib import closing
 from ipaddress import IPv4Address, IPv4Interface
 from typing import Any
 
 from csi_rooms_measure.errors import InputError
+from csi_rooms_measure.ping import STEP_SECONDS, EchoSocket, Schedule, pings_allowed
 
 from . import network
 from .problems import Problems
 from .settings import Settings
 from .watch import Watch
 
-RATE, WALK_RATE = 1.0, 5.0
-"""Pings a second to each device."""
-DEFAULT_TOTAL_RATE = 150
-STEP = 0.05
-REFRESH = 30.0
-"""Seconds between looks at the machine's subnets and neighbours."""
-PATIENCE = 20.0
-"""A device that has not answered for this long is tried only this often: each try is then a broadcast of ARP."""
-ECHO = struct.Struct("!BBHHH")
-IDENTIFIER = 0xC51
-
-
-@dataclass(slots=True)
-class _Target:
-    address: str
-    first_tried: float = math.inf
-    tried: float = -math.inf
-    answered: float = -math.inf
+REFRESH_SECONDS = 30.0
+"""Between looks at the machine's subnets and neighbours, each of which starts two processes."""
+IDLE_STEP_SECONDS = 0.5
+"""How soon a change is noticed while there is nobody to ping."""
+LEASE_SECONDS = 6 * 3600
+"""Pinging stops this long after the last request. That outlasts any update of Home Assistant, but not its removal."""
 
 
 def choose(watch: Watch, interfaces: list[dict[str, Any]], neighbours: list[dict[str, Any]]) -> dict[str, Any]:
-    """For each device to be pinged, its address, or the word for why it cannot be. The lists are those of `ip`."""
+    """Return each device's address, or the word for why it cannot be pinged. The lists are those of `ip -json`."""
     own = [
         IPv4Interface((address["local"], address["prefixlen"]))
         for interface in interfaces
@@ -57,106 +41,74 @@ def choose(watch: Watch, interfaces: list[dict[str, Any]], neighbours: list[dict
             return "address_taken" if given else "no_address"
         return address if address not in edges and any(address in mine.network for mine in own) else "not_on_subnet"
 
-    return {mac: address_of(mac, device.ip) for mac, device in watch.devices.items() if device.ping}
+    return {mac: address_of(mac, device.ip) for mac, device in watch.devices.items()}
 
 
 class Pinger:
-    """Pings in turn, evenly spread, and only on directly attached subnets."""
+    """Pings the devices that Home Assistant asks it to, and only on directly attached subnets."""
 
-    def __init__(self, settings: Settings, total_rate: float, problems: Problems) -> None:
-        self._settings, self._total_rate, self._problems = settings, total_rate, problems
-        self._targets: dict[str, _Target] = {}
-        self._refusals: dict[str, str] = {}
+    def __init__(self, settings: Settings, max_per_second: float, problems: Problems) -> None:
+        self._settings, self._problems = settings, problems
+        self._schedule = Schedule(max_per_second)
+        self.enabled = max_per_second > 0 and pings_allowed()
+        self._failed = False
+        self._addresses: dict[str, IPv4Address | str] = {}
+
+    def can_ping(self, mac: str) -> bool | None:
+        """Tell whether this device would be pinged if that were asked for. None means that it is not known yet."""
+        if not self.enabled or self._failed:
+            return False
+        return isinstance(self._addresses[mac], IPv4Address) if mac in self._addresses else None
 
     def state(self, mac: str) -> str:
-        """How pinging this device goes."""
-        if target := self._targets.get(mac):
-            return "answered" if target.answered > target.tried - PATIENCE else "unanswered"
-        return self._refusals.get(mac, "off")
+        """Tell how pinging this device goes, in the words of /v1/health."""
+        address = self._addresses.get(mac, "off") if self._settings.watch.devices[mac].ping else "off"
+        return address if isinstance(address, str) else self._schedule.state(str(address))
 
     async def run(self) -> None:
-        """Until cancelled. It opens no socket until there is a device to ping."""
-        while self._total_rate:
+        """Ping until cancelled. No socket is opened until there is a device to ping."""
+        while self.enabled:
             watch = self._settings.watch
             try:
                 await self._choose(watch)
                 await self._ping(watch)
             except (InputError, OSError) as error:
-                self._targets = {}
-                message = f"Cannot ping, so quiet devices may go unheard: {error}"
-                self._problems.report("cannot_ping", message, REFRESH + 10)
-                await asyncio.sleep(REFRESH)
+                self._failed, self._addresses = True, {}
+                reason = "the collector needs the NET_RAW capability." if isinstance(error, PermissionError) else error
+                message = f"Cannot ping, so quiet devices may go unheard: {reason}"
+                if any(device.ping for device in watch.devices.values()):
+                    self._problems.report("cannot_ping", message, REFRESH_SECONDS + 10)
+                await asyncio.sleep(REFRESH_SECONDS)
+
+    @property
+    def _leased(self) -> bool:
+        return self._settings.clock.steady() - self._settings.last_request < LEASE_SECONDS
 
     async def _choose(self, watch: Watch) -> None:
         chosen = {}
-        if any(device.ping for device in watch.devices.values()):
+        if watch.devices:
             chosen = choose(watch, await network.ip("-4", "address"), await network.ip("-4", "neighbour"))
-        known = {target.address: target for target in self._targets.values()}
-        self._refusals = {mac: word for mac, word in chosen.items() if isinstance(word, str)}
-        self._targets = {
-            mac: known.setdefault(str(address), _Target(str(address)))
-            for mac, address in chosen.items()
-            if mac not in self._refusals
-        }
+        if self._failed:
+            EchoSocket(routed=False).close()
+        self._failed, self._addresses = False, chosen
 
     async def _ping(self, watch: Watch) -> None:
-        """Until it is time to choose again."""
-        settings, clock = self._settings, self._settings.clock
-        targets = {target.address: target for target in self._targets.values()}
-        if not targets:
-            for _ in range(int(REFRESH)):
-                if settings.watch is watch:
-                    await asyncio.sleep(1)
+        """Ping until it is time to choose again."""
+        settings, schedule, leased = self._settings, self._schedule, self._leased
+        wanted = [address for mac, address in self._addresses.items() if leased and watch.devices[mac].ping]
+        schedule.set_addresses(str(address) for address in wanted if isinstance(address, IPv4Address))
+        until = settings.clock.steady() + REFRESH_SECONDS
+
+        def current() -> bool:
+            return settings.watch is watch and self._leased == leased and settings.clock.steady() < until
+
+        if not schedule:
+            while current():  # noqa: ASYNC110 - one of the three things to wait for is the passing of time
+                await asyncio.sleep(IDLE_STEP_SECONDS)
             return
-        turns = deque(sorted(targets.values(), key=lambda target: target.tried))
-        began = last = clock.steady()
-        credit, sequence = 0.0, 0
-        with _open() as sender:
-            while settings.watch is watch and last - began < REFRESH:
-                await asyncio.sleep(STEP)
-                now = clock.steady()
-                rate = min(self._total_rate, len(turns) * (WALK_RATE if settings.walk_seconds_left else RATE))
-                credit, last = credit + rate * min(now - last, 4 * STEP), now
-                for address in _answers(sender):
-                    if address in targets:
-                        targets[address].answered = now
-                while credit >= 1:
-                    credit, sequence, target = credit - 1, (sequence + 1) % 0x8000, turns[0]
-                    turns.rotate(-1)
-                    silent = now - max(target.answered, min(target.first_tried, now)) > PATIENCE
-                    if not silent or now - target.tried > PATIENCE:
-                        target.first_tried, target.tried = min(target.first_tried, now), now
-                        with suppress(OSError):  # no route just now, or no room: its next turn will come
-                            sender.sendto(_echo(sequence), (target.address, 0))
-
-
-def _open() -> socket.socket:
-    """The kind of socket that needs no privilege if the system allows it, and else a raw one."""
-    try:
-        sender = socket.socket(socket.AF_INET, socket.SOCK_DGRAM, socket.IPPROTO_ICMP)
-    except PermissionError:
-        try:
-            sender = socket.socket(socket.AF_INET, socket.SOCK_RAW, socket.IPPROTO_ICMP)
-        except PermissionError:
-            raise InputError("the collector needs the NET_RAW capability.") from None
-    sender.setblocking(False)
-    sender.setsockopt(socket.SOL_SOCKET, socket.SO_DONTROUTE, 1)
-    sender.setsockopt(socket.IPPROTO_IP, socket.IP_TTL, 1)
-    return sender
-
-
-def _echo(sequence: int) -> bytes:
-    """An echo request with no payload. Its words are too small for their sum to carry."""
-    return ECHO.pack(8, 0, 0xFFFF - (0x0800 + IDENTIFIER + sequence), IDENTIFIER, sequence)
-
-
-def _answers(sender: socket.socket) -> list[str]:
-    """The addresses that have answered since the last call."""
-    addresses = []
-    with suppress(OSError):
-        for _ in range(1000):
-            packet, (address, _) = sender.recvfrom(128)
-            start = (packet[0] & 15) * 4 if sender.type == socket.SOCK_RAW else 0
-            if packet[start : start + 1] == b"\0":
-                addresses.append(address)
-    return addresses
+        with closing(EchoSocket(routed=False)) as sender:
+            while current():
+                now = settings.clock.steady()
+                schedule.answered(sender.answers(), now)
+                sender.send(schedule.due(now, walk=settings.walk_seconds_left > 0))
+                await asyncio.sleep(STEP_SECONDS)

@@ -1,23 +1,21 @@
 """The running collector: its sources, its pinger, its spool and what it remembers."""
 
 import asyncio
-import math
 import secrets
 from collections.abc import Callable
 from pathlib import Path
 
+from csi_rooms_measure.batch import Batch
 from csi_rooms_measure.errors import InputError
 from csi_rooms_measure.features import Spec
-from csi_rooms_measure.windows import merge
+from csi_rooms_measure.pipeline import LIVE_SECONDS, live_windows
 
 from .clock import Clock
 from .ping import Pinger
-from .pipeline import LIVE_SECONDS
 from .problems import Problems
 from .settings import LONGEST_WALK_LEASE, Settings
 from .sources.base import PAUSE, Source
 from .storage.archive import Archive, Page
-from .storage.batch import Batch
 from .storage.documents import Document
 from .storage.spool import Spool
 from .watch import Watch
@@ -43,12 +41,12 @@ class Service:
 
     async def run(self) -> None:
         """Until cancelled; then it stores all that it holds."""
+        self.pinger.enabled &= any(source.kind != "replay" for source in self.sources)
         try:
             async with asyncio.TaskGroup() as tasks:
                 for source in self.sources:
                     tasks.create_task(source.run())
-                if any(source.kind != "replay" for source in self.sources):
-                    tasks.create_task(self.pinger.run())
+                tasks.create_task(self.pinger.run())
                 tasks.create_task(self._keep_storing())
                 while True:
                     await asyncio.sleep(1 + 2 * PAUSE - (self.clock.now() % 1))
@@ -90,9 +88,7 @@ class Service:
         """The last few whole seconds."""
         if not 1 <= seconds <= LIVE_SECONDS:
             raise InputError(f'"seconds" must be a number from 1 to {LIVE_SECONDS}')
-        batch = Batch.join([batch for source in self.sources for batch in source.pipeline.live()])
-        end, starts = math.floor(self._ticked + self.clock.offset), batch.rows["start"]
-        return Batch.join([Batch(batch.links, merge(batch.rows[(starts >= end - seconds) & (starts < end)], 1))])
+        return live_windows((source.pipeline for source in self.sources), self._ticked + self.clock.offset, seconds)
 
     async def save(self) -> None:
         """Writes whichever of the small files has changed."""
@@ -117,7 +113,11 @@ class Service:
                 source.pipeline.restart()
 
     def _seal(self, offset: float, *, unfinished: bool = False) -> None:
-        batches = [batch for source in self.sources for batch in source.pipeline.take(offset, unfinished=unfinished)]
+        batches = [
+            batch
+            for source in self.sources
+            for batch in source.pipeline.take(source.horizon + offset, unfinished=unfinished)
+        ]
         self.archive.add(batches, offset, (self.settings.watch.papers or Spec()).step)
 
     async def _store(self) -> None:

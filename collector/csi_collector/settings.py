@@ -1,5 +1,6 @@
 """What every source and the pinger follow."""
 
+import math
 from dataclasses import dataclass, field
 
 from csi_rooms_measure.windows import WALK_WINDOW_SECONDS, WINDOW_SECONDS
@@ -17,7 +18,9 @@ class Settings:
     clock: Clock = field(default_factory=Clock)
     watch: Watch = field(default_factory=Watch)
     walk_until: float = 0.0
-    """By the steady clock."""
+    """When the walk's lease ends, by the steady clock."""
+    last_request: float = -math.inf
+    """When a request last came with the right token, by the steady clock."""
 
     @property
     def walk_seconds_left(self) -> float:

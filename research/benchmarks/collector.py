@@ -18,11 +18,11 @@ import aiohttp
 import numpy as np
 
 from csi_collector.decode import Decoder
-from csi_collector.pipeline import Pipeline
 from csi_collector.problems import Problems
 from csi_collector.settings import Settings
 from csi_collector.storage.archive import Archive
 from csi_collector.storage.spool import Spool
+from csi_rooms_measure.pipeline import Pipeline
 from csi_rooms_simulator import encode
 from tests.collector.lab import namespace, tap
 from tests.collector.process import Collector, health_when, pages, replayed
@@ -141,12 +141,12 @@ async def disk(folder: Path, _: aiohttp.ClientSession) -> None:
     run("mount", "-o", "loop", image, mount)
     try:
         settings, decoder = Settings(), Decoder()
-        pipeline, archive = Pipeline("wlan1", settings), Archive(Spool(mount, 10**8, Problems()), settings.clock)
+        pipeline, archive = Pipeline("wlan1"), Archive(Spool(mount, 10**8, Problems()), settings.clock)
         decoder.feed(encode.RADIOTAP_HEADER)
         before = written()
         for minute in range(0, minutes, 2):
             times = 1.6e9 + 60 * minute + np.arange(0, 120, 2.0)
-            pipeline.add(decoder.feed(encode.interleave(records("bfi", macs(50), times))))
+            pipeline.add(decoder.feed(encode.interleave(records("bfi", macs(50), times))), time.time())
             archive.add(pipeline.take(0, unfinished=True), 0, 30)
             await archive.write()
             total = written() - before

@@ -15,7 +15,7 @@ async def session(socket_enabled):
 
 
 @pytest.fixture
-def lab(socket_enabled):
+def lab(socket_enabled, monkeypatch):
     """The test runs in a network namespace of its own."""
     with ExitStack() as stack:
         if not shutil.which("ip") or not os.access("/dev/net/tun", os.W_OK):
@@ -24,4 +24,5 @@ def lab(socket_enabled):
             inside = stack.enter_context(namespace())
         except PermissionError:
             pytest.skip("needs permission to make a network namespace: run as root")
+        monkeypatch.delenv("CSI_ROOMS_NO_PINGS", raising=False)
         yield inside

@@ -73,7 +73,7 @@ async def test_a_walk_gives_short_windows_promptly_and_ends_by_itself(tmp_path, 
         async def stored():
             return table(await pages(client))
 
-        assert {int(row["seconds"]) for row in (await until(stored)).values()} == {2}
+        assert {(row["seconds"], row["walk"]) for row in (await until(stored)).values()} == {(2, 1)}
         live = await client.live(10)
         assert set(live.rows["seconds"]) == {1}
         assert {link.device for link in live.links} == set(OURS)

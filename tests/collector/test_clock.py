@@ -9,8 +9,8 @@ import pytest
 from csi_collector import clock as clocks
 from csi_collector.problems import Problems
 from csi_collector.storage.archive import Archive
-from csi_collector.storage.batch import Batch
 from csi_collector.storage.spool import Spool
+from csi_rooms_measure.batch import Batch
 from csi_rooms_measure.features import Record
 from csi_rooms_measure.windows import WINDOW
 from csi_rooms_simulator import encode

@@ -80,17 +80,17 @@ async def test_only_named_devices_on_attached_subnets_are_pinged(wire, tmp_path,
 
 
 async def test_a_walk_pings_faster_up_to_the_cap_and_then_slows_down(wire, tmp_path, session):
-    with Collector(tmp_path, "--stdin", "--ping-rate", 8) as collector:
+    with Collector(tmp_path, "--stdin", "--ping-rate", 5) as collector:
         client = collector.client(session)
         await client.watch([Device(HOME, "192.0.2.11", ping=True)])
         await health_when(client, lambda health: health.devices[HOME].ping == "answered")
         await client.walk(600)
-        assert 3 < sum((await rates(wire, 2)).values()) < 6
+        assert 1.2 < sum((await rates(wire, 3)).values()) < 2.5
 
         more = [Device(mac, f"192.0.2.{12 + number}", ping=True) for number, mac in enumerate(macs(3))]
         await client.watch(more)
         await health_when(client, lambda health: health.devices[more[2].mac].ping == "answered")
-        assert 5 < sum((await rates(wire, 2)).values()) < 9
+        assert 3.6 < sum((await rates(wire, 3)).values()) < 5.5
 
         await client.walk(0.1)
         await health_when(client, lambda health: not health.walk_seconds_left)

@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 from csi_collector.service import Service
+from csi_collector.storage import pages as page_format
 from csi_collector.storage import spool
-from csi_collector.storage.batch import Batch
+from csi_rooms_measure.batch import Batch
 from csi_rooms_measure.windows import WINDOW
 
 RELEASED = Path(__file__).parents[3] / "shared/released/0484189/collector"
@@ -22,7 +23,9 @@ async def test_a_first_version_spool_is_served_with_its_walks_marked(tmp_path, m
     rows["start"], rows["seconds"], rows["count"] = [1000, 1010, 1012], [10, 2, 2], [5, 6, 7]
     with monkeypatch.context() as first_version:
         first_version.setattr(spool, "VERSION", 1)
-        record = Batch([("radio", "02:00:00:00:00:01", "rssi", "", "")], rows).encode(run="a", offset=0, step=30)
+        record = page_format.encode(
+            Batch([("radio", "02:00:00:00:00:01", "rssi", "", "")], rows), run="a", offset=0, step=30
+        )
         Service(tmp_path, 10**6, 0).archive.spool.append([record])
     served = (await Service(tmp_path, 10**6, 0).page("")).batch.rows
     assert served.dtype == WINDOW

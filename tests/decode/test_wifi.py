@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from csi_collector.decode import Decoder
-from csi_collector.decode.links import IDLE, MOST_DEVICES, MOST_LINKS_PER_DEVICE
+from csi_collector.decode.reasons import likeliest_problem
+from csi_rooms_measure.links import IDLE_SECONDS, MAX_DEVICES, MAX_LINKS_PER_DEVICE
 from tests.decode.build import BULB, PLUG, ROUTER, START, Report, by_link, data_frame, decode, frame, pcap, radiotap
 
 
@@ -82,7 +83,7 @@ def test_an_access_point_is_its_own_peer(control):
 )
 def test_an_unusable_packet_is_named(packet, reason):
     frames, tally = hear(packet)
-    assert (frames, tally.skipped, tally.problem().cause) == ([], {reason: 1}, reason)
+    assert (frames, tally.skipped, likeliest_problem(tally.skipped).cause) == ([], {reason: 1}, reason)
 
 
 def test_padding_after_the_header_does_not_fail_the_check():
@@ -113,9 +114,9 @@ def test_only_watched_devices_are_kept_or_remembered():
 def test_a_flood_of_addresses_does_not_push_out_a_known_device():
     decoder = Decoder()
     hear(radiotap(data_frame()), decoder=decoder)
-    flood = [radiotap(data_frame(f"04:00:00:00:{i >> 8:02x}:{i & 255:02x}")) for i in range(MOST_DEVICES + 99)]
+    flood = [radiotap(data_frame(f"04:00:00:00:{i >> 8:02x}:{i & 255:02x}")) for i in range(MAX_DEVICES + 99)]
     frames, tally = hear(*flood, radiotap(data_frame()), decoder=decoder)
-    assert len(frames) == MOST_DEVICES
+    assert len(frames) == MAX_DEVICES
     assert PLUG in {batch.link.device for batch in frames}
     assert tally.skipped == {"too_many_links": 100}
 
@@ -123,9 +124,9 @@ def test_a_flood_of_addresses_does_not_push_out_a_known_device():
 def test_a_flood_of_settings_is_refused_and_later_gives_way():
     decoder = Decoder([PLUG])
     frames, _ = hear(*(radiotap(data_frame(), frequency=5000 + i) for i in range(500)), decoder=decoder)
-    assert len(frames) == MOST_LINKS_PER_DEVICE
+    assert len(frames) == MAX_LINKS_PER_DEVICE
     assert hear(radiotap(data_frame(), frequency=2412), decoder=decoder, time=2.0)[0] == []
-    assert hear(radiotap(data_frame(), frequency=2412), decoder=decoder, time=IDLE + 2)[0]
+    assert hear(radiotap(data_frame(), frequency=2412), decoder=decoder, time=IDLE_SECONDS + 2)[0]
 
 
 def test_a_step_back_in_time_starts_a_batch():

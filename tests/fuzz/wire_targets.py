@@ -5,7 +5,8 @@ import zipfile
 
 import numpy as np
 
-from csi_collector.storage.batch import Batch
+from csi_collector.storage import pages
+from csi_rooms_measure.batch import Batch
 from csi_rooms_measure.features import Record
 from csi_rooms_measure.windows import WINDOW
 from tests.fuzz.target import Target
@@ -19,7 +20,7 @@ def members():
     rows["link"], rows["seconds"], rows["start"] = [0, 1, 1], 10, [10, 10, 20]
     links = [("radio", f"02:00:00:00:00:0{number}", "bfi", "80 MHz", "") for number in range(2)]
     record = Record(np.array([30, 60], np.uint32), np.ones((2, 3), np.float16))
-    page = Batch(links, rows, [(links[1], record)]).encode(id="abc", cursor="c", more=False, gap=False)
+    page = pages.encode(Batch(links, rows, [(links[1], record)]), id="abc", cursor="c", more=False, gap=False)
     with zipfile.ZipFile(io.BytesIO(page)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 

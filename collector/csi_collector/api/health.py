@@ -29,6 +29,7 @@ def report(service: Service) -> dict[str, Any]:
             "sources": sorted({source.name for source, _ in hearers}),
             "dropped": dropped,
             "ping": service.pinger.state(mac),
+            "can_ping": service.pinger.can_ping(mac),
         }
 
     sources = [

@@ -14,6 +14,7 @@ from csi_rooms_measure.errors import InputError
 
 from .. import __version__
 from ..service import Service
+from ..storage import pages
 from ..watch import Watch
 from . import health
 
@@ -52,6 +53,8 @@ async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
     offered = request.headers.get("Authorization", "").encode(errors="replace")
     if not hmac.compare_digest(offered, request.app[TOKEN]):
         return _refusal(401, "bad_token", "the token is missing or wrong")
+    settings = request.app[SERVICE].settings
+    settings.last_request = settings.clock.steady()
     try:
         if (theirs := request.headers.get("CSI-Clock")) is not None:
             if not 0 < (seconds := _number(theirs)) < LATEST_TIME:
@@ -110,14 +113,16 @@ async def _walk(request: web.Request) -> web.Response:
 async def _windows(request: web.Request) -> web.Response:
     service = request.app[SERVICE]
     batch, cursor, more, gap = await service.page(request.query.get("cursor", ""))
-    return web.Response(body=await asyncio.to_thread(batch.encode, id=service.id, cursor=cursor, more=more, gap=gap))
+    return web.Response(
+        body=await asyncio.to_thread(pages.encode, batch, id=service.id, cursor=cursor, more=more, gap=gap)
+    )
 
 
 @routes.get("/v1/live")
 async def _live(request: web.Request) -> web.Response:
     service = request.app[SERVICE]
     batch = service.live(_number(request.query.get("seconds", "4")))
-    return web.Response(body=batch.encode(id=service.id, cursor="", more=False, gap=False))
+    return web.Response(body=pages.encode(batch, id=service.id, cursor="", more=False, gap=False))
 
 
 @routes.get("/v1/health")

@@ -2,6 +2,6 @@
 
 from .decoder import Decoder
 from .files import read_file
-from .tally import REASONS, Tally
+from .reasons import REASONS
 
-__all__ = ["REASONS", "Decoder", "Tally", "read_file"]
+__all__ = ["REASONS", "Decoder", "read_file"]

@@ -6,17 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from csi_rooms_measure.clock import Anchor
 from csi_rooms_measure.errors import InputError
 from csi_rooms_measure.frames import Frames
+from csi_rooms_measure.links import Links
+from csi_rooms_measure.tally import Tally
 
 from . import nexmon, radiotap, wifi
-from .clock import Anchor
 from .esp32 import Log
-from .links import Links
 from .packets import Packets
 from .pcap import PCAP_MAGIC, PCAPNG_MAGIC, Container, Pcap, PcapNg
+from .reasons import likeliest_problem
 from .reports import Reports
-from .tally import Tally
 
 BATCH_BYTES = 8 << 20
 _BARE_80211, _RADIOTAP = 105, 127
@@ -80,7 +81,7 @@ class Decoder:
 
     def problem(self) -> InputError | None:
         """Why nothing has been usable so far, or None if something has."""
-        return self.tally.problem()
+        return None if self.tally.used else likeliest_problem(self.tally.skipped)
 
     def feed(self, data: bytes) -> list[Frames]:
         """The frames that these bytes complete. Raises InputError once the stream is too damaged to go on."""

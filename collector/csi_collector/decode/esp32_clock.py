@@ -7,11 +7,10 @@ from datetime import datetime
 import numpy as np
 from numpy.typing import NDArray
 
+from csi_rooms_measure.clock import BoardCounter
+
 from .esp32_lines import Lines
 
-_WRAP = 2**32
-_LONGEST_STEP = 60_000_000
-"""Microseconds. A counter that falls has wrapped if it is then no further on than this; else the board restarted."""
 _TOLERANCE = 2.0
 """Seconds by which the counter may stray from the wall clock."""
 _REACH = 256
@@ -28,22 +27,12 @@ class BoardClock:
 
     def __init__(self) -> None:
         self.wall_clock = False
-        self._recent = np.zeros(2, np.int64)
-        self._microseconds = 0
+        self._counter = BoardCounter()
         self._offset = 0.0
 
     def times(self, lines: Lines) -> NDArray[np.float64]:
         """Epoch seconds, or seconds since the board started for as long as no line has had a wall clock."""
-        counters = np.concatenate([self._recent, lines.counters])
-        steps = (counters[1:] - counters[:-1]) % _WRAP
-        restarted = (counters[1:] < counters[:-1]) & (steps > _LONGEST_STEP)
-        steps[restarted] = np.where(counters[1:] < _LONGEST_STEP // 10, counters[1:], 0)[restarted]
-        # A counter that falls and is back on the next line had only lost a digit.
-        double = (counters[2:] - counters[:-2]) % _WRAP
-        steps = np.where(restarted[:-1] & (double <= _LONGEST_STEP), double - steps[:-1], steps[1:])
-        microseconds = self._microseconds + steps.cumsum()
-        self._recent, self._microseconds = counters[-2:], int(microseconds[-1])
-        elapsed = microseconds / 1e6
+        elapsed, steps, _ = self._counter.advance(lines.counters)
 
         text = lines.numbers.block.data
         walls = np.where(lines.seconds, lines.seconds + 0.5, np.nan)

@@ -14,18 +14,18 @@ channel secondary_channel counter ant sig_len rx_state.
 import re
 from base64 import b64decode
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .links import Links
+from csi_rooms_measure.arrays import Integers, Mask
+from csi_rooms_measure.esp32 import pack_settings
+from csi_rooms_measure.links import Links
+
 from .numbers import MARGIN, Numbers, scan
-from .packets import Block, Integers, Mask
+from .packets import Block
 
 MOST_VALUES = 2048
-CLASSIC_COUNTS = (128, 256, 376, 380, 384, 612)
-"""How many values the ESP32, S2, S3 and C3 give; the first 128 are the L-LTF."""
 
 _MARKER = int.from_bytes(b"csi\x7fdata", "little")  # with bit 5 of each byte set, as in lower case
 _LEN = int.from_bytes(b"len", "little")
@@ -43,7 +43,7 @@ class Lines:
     numbers: Numbers
     devices: Integers
     settings: Integers
-    """For `describe`."""
+    """From `pack_settings`."""
     levels: NDArray[np.float32]
     counters: Integers
     """The board's microseconds, modulo 2**32."""
@@ -74,16 +74,6 @@ def read_lines(*parts: bytes | memoryview, links: Links) -> Lines:
     links.tally.frames += len(layout.opens)
     _count_other_lines(numbers.block, *layout.other_lines(), links)
     return _read_fields(numbers, layout, links)
-
-
-@lru_cache(1024)
-def describe(setting: int) -> str:
-    """A line's setting in words."""
-    channel, mode, wide, stbc, secondary, antenna, classic = setting.to_bytes(8, "little")[:7]
-    if not classic:
-        return f"channel {channel}, format {mode}"
-    frame = ("legacy", "HT", "HT", "VHT")[mode] + ("40" if wide else "20") * bool(mode) + " STBC" * bool(stbc)
-    return f"channel {channel}{('', '+', '-')[secondary]}, {frame}" + ", second antenna" * antenna
 
 
 def _as_list(match: re.Match[bytes]) -> bytes:
@@ -165,7 +155,9 @@ def _read_fields(numbers: Numbers, layout: _Layout, links: Links) -> Lines:
     good = layout.whole & (classic | (fields == 11)) & plain & sane & complete & (counts <= MOST_VALUES)
     rows = np.flatnonzero(links.sift(np.ones(len(good), bool), ~good, "damaged_line"))
 
-    settings = channel | mode << 8 | wide << 16 | stbc << 24 | secondary << 32 | antenna << 40 | classic << 48
+    settings = pack_settings(
+        classic=classic, channel=channel, mode=mode, wide=wide, stbc=stbc, secondary=secondary, antenna=antenna
+    )
     field, tool, classic, after = field[rows], tool[rows], classic[rows], after[rows]
     levels = numbers.signed(field, 3)[0].astype(np.int8).astype(np.float32)
     levels[levels >= 0] = np.nan

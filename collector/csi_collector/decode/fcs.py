@@ -4,7 +4,9 @@ from zlib import crc32
 
 import numpy as np
 
-from .packets import Block, Integers, Mask
+from csi_rooms_measure.arrays import Integers, Mask
+
+from .packets import Block
 
 _RESIDUE = 0x2144DF1C
 """The CRC of any bytes that end in their own CRC."""

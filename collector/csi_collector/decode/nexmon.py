@@ -6,11 +6,12 @@ from functools import cache, lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
+from csi_rooms_measure.amplitude import normalise
+from csi_rooms_measure.arrays import Integers, Values, by_value
 from csi_rooms_measure.frames import Frames
+from csi_rooms_measure.links import NO_PEER, Heard, Links
 
-from .amplitude import normalise
-from .links import NO_PEER, Heard, Links, Values
-from .packets import Integers, Packets, by_value
+from .packets import Packets
 
 IP_OFFSETS = {1: 14, 101: 0, 113: 16, 228: 0, 276: 20}
 """Where the IP header starts, by link type: Ethernet, raw IP, and the two forms of `tcpdump -i any`."""

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .packets import Block, Integers
+from csi_rooms_measure.arrays import Integers
+
+from .packets import Block
 
 MARGIN = 16
 """Bytes before the first number, so that its digits can be read backwards."""

@@ -7,8 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-type Integers = NDArray[np.int64]
-type Mask = NDArray[np.bool_]
+from csi_rooms_measure.arrays import Integers, Mask
 
 SLACK = 256
 """Zeros after the data: a header can be read first, and checked against its packet's length afterwards."""
@@ -67,14 +66,3 @@ class Packets:
             return self
         starts, ends, missing, times = self.starts[keep], self.ends[keep], self.missing[keep], self.times[keep]
         return replace(self, starts=starts, ends=ends, missing=missing, times=times)
-
-
-def by_value(keys: Integers) -> list[tuple[int, Integers]]:
-    """Each distinct key, with the positions that hold it."""
-    if not len(keys):
-        return []
-    if (keys == keys[0]).all():
-        return [(int(keys[0]), np.arange(len(keys)))]
-    order = keys.argsort(kind="stable")
-    groups = np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
-    return [(int(keys[group[0]]), group) for group in groups]

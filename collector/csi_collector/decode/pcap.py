@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from csi_rooms_measure.arrays import Integers, by_value
 from csi_rooms_measure.errors import InputError
 
-from .packets import Block, Integers, Packets, by_value
+from .packets import Block, Packets
 
 MOST_PACKET_BYTES = 262_144
 MOST_BLOCK_BYTES = 16 << 20

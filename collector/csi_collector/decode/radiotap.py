@@ -6,7 +6,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from .packets import Integers, Mask, Packets, by_value
+from csi_rooms_measure.arrays import Integers, Mask, by_value
+
+from .packets import Packets
 
 HAS_FCS, PADDED, BAD_FCS = 0x10, 0x20, 0x40
 RATE_CLASSES = ("", "802.11b rates", "low rates", "middle rates", "high rates")

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from .packets import Integers
+from csi_rooms_measure.arrays import Integers
 
 VHT, HE, EHT = 21, 30, 36
 """Action categories."""

@@ -6,10 +6,11 @@ from functools import partial
 
 import numpy as np
 
+from csi_rooms_measure.arrays import Integers, Mask, Values, by_value
 from csi_rooms_measure.frames import Frames, Link
+from csi_rooms_measure.links import Heard, Links
 
-from .links import Heard, Links, Values
-from .packets import Block, Integers, Mask, by_value
+from .packets import Block
 from .report_format import EHT, HE, VHT, ReportFormat, report_format
 
 MOST_UNFINISHED = 64

@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from csi_rooms_measure.frames import Frames
+from csi_rooms_measure.links import NO_PEER, Heard, Links
 
 from . import fcs
-from .links import NO_PEER, Heard, Links
 from .packets import Packets
 from .radiotap import BAD_FCS, HAS_FCS, PADDED, RATE_CLASSES, Radio
 from .reports import Bodies, Reports

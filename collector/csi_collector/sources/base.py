@@ -3,14 +3,15 @@
 import asyncio
 import logging
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from typing import Any, ClassVar, Literal
 
 from csi_rooms_measure.errors import InputError
 from csi_rooms_measure.frames import Frames
+from csi_rooms_measure.pipeline import Pipeline
 
 from ..activity import Activity
 from ..decode import Decoder
-from ..pipeline import Pipeline
 from ..settings import Settings
 from ..watch import Watch
 
@@ -33,7 +34,9 @@ class Source(ABC):
         self.error: InputError | None = None
         self.details: dict[str, Any] = {}
         self.decoder = Decoder(())
-        self.pipeline = Pipeline(name, settings)
+        self.pipeline = Pipeline(name)
+        self.horizon = 0.0
+        """The steady time up to which frames have arrived. Windows that end later are still open."""
         self.activity = Activity(settings.clock.steady())
         self._watch: Watch | None = None
 
@@ -93,8 +96,17 @@ class Source(ABC):
         if heard := self.decode():
             self.activity.skipped_when_heard = self.decoder.tally.skipped.copy()
         self.activity.hear(heard, now)
-        self.pipeline.add(heard)
-        self.pipeline.horizon = now - LATENESS
+        self.measure(heard)
+        self.horizon = now - LATENESS
+
+    def measure(self, heard: list[Frames], shift: float = 0.0) -> None:
+        """Measure frames that are this many seconds behind the steady clock, into windows in Home Assistant's time."""
+        settings = self.settings
+        if later := shift + settings.clock.offset:
+            heard = [replace(frames, times=frames.times + later) for frames in heard]
+        self.pipeline.add(
+            heard, settings.clock.now(), walk=settings.walk_seconds_left > 0, papers=settings.watch.papers
+        )
 
 
 async def readable(descriptor: int) -> None:

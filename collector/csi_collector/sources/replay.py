@@ -54,7 +54,7 @@ class Replay(Source):
 
     def tick(self) -> None:
         """Lets the live view fade."""
-        self.pipeline.add([])
+        self.measure([])
 
     async def listen(self) -> None:
         """Waits until some of the file's devices are named, and plays it once."""
@@ -76,7 +76,7 @@ class Replay(Source):
             self.state = "finished"
         except (InputError, OSError) as error:
             self.fail(error if isinstance(error, InputError) else InputError(str(error)))
-        self.pipeline.horizon = math.inf
+        self.horizon = math.inf
 
     def _scan(self, decoder: Decoder) -> Span:
         first, last = math.inf, -math.inf
@@ -113,9 +113,9 @@ class Replay(Source):
                 now = clock.steady()
                 due, ahead = _split(ahead, recording.first + (now - began + 1e-6) * self._speed)
                 self.activity.hear(due, now)
-                self.pipeline.add(due, shift)
+                self.measure(due, shift)
                 if due:
-                    self.pipeline.horizon = max(float(frames.times[-1]) for frames in due) + shift
+                    self.horizon = max(float(frames.times[-1]) for frames in due) + shift
                 if ahead:
                     await asyncio.sleep(STEP)
 

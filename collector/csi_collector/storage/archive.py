@@ -4,10 +4,11 @@ import asyncio
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from csi_rooms_measure.batch import Batch
 from csi_rooms_measure.windows import WINDOW_SECONDS
 
 from ..clock import Clock, Run
-from .batch import Batch
+from . import pages
 from .spool import Spool
 
 PAGE_BYTES = 1 << 20
@@ -39,7 +40,7 @@ class Archive:
         cuts = range(0, len(windows.rows), RECORD_ROWS)
         pieces = [Batch.join([Batch(windows.links, windows.rows[cut : cut + RECORD_ROWS])]) for cut in cuts]
         for batch in pieces + [batch for batch in batches if batch.records]:
-            self._unwritten.append(batch.encode(run=self._clock.run, offset=offset, step=step))
+            self._unwritten.append(pages.encode(batch, run=self._clock.run, offset=offset, step=step))
 
     async def write(self) -> None:
         """Stores what is queued."""
@@ -59,7 +60,7 @@ class Archive:
             if record is None:
                 gap, cursor = True, after
                 continue
-            batch, meta = Batch.decode(record)
+            batch, meta = pages.decode(record)
             if batches and (size > PAGE_BYTES or len(links) > MOST_LINKS or batch.rows.dtype != batches[0].rows.dtype):
                 return Page(Batch.join(batches), cursor, True, gap)
             run = runs.get(meta["run"], Run(meta["offset"], False))

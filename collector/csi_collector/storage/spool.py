@@ -21,7 +21,7 @@ from csi_rooms_measure.errors import InputError
 from ..problems import Problems
 
 VERSION = 2
-"""Windows in version 1 had no `walk` column; `Batch.decode` adds it."""
+"""Windows in version 1 had no `walk` column; `pages.decode` adds it."""
 HEADER = struct.Struct("<8sIQQ")  # SIGNATURE, version, and the number and size of the segment before
 SIGNATURE = b"CSISPOOL"
 RECORD = struct.Struct("<4sII")  # MARK, length, CRC-32; then that many bytes of zlib

@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 from .errors import InputError
 from .frames import Frames
 
-LONGEST = 600
+MAX_WINDOW_SECONDS = 600
 """Seconds in the longest window."""
-MOST_OVERLAP = 10
+MAX_OVERLAP = 10
 """Windows that one frame may fall in."""
-MOST_FRAMES = 1200
+MAX_FRAMES = 1200
 """About the most frames that a window uses: twice the papers' rate at their longest window. It bounds memory."""
 
 type Series = NDArray[np.float32]
@@ -65,12 +65,12 @@ class Spec:
             raise InputError(f"the angle must be {' or '.join(ANGLES)}")
         if any(type(number) is not int for number in (self.seconds, self.step, self.least_frames)):
             raise InputError("a window's length, step and least number of frames must be whole numbers")
-        if not 1 <= self.seconds <= LONGEST:
-            raise InputError(f"a window must be from 1 to {LONGEST} seconds long")
-        if not self.seconds / MOST_OVERLAP <= self.step <= self.seconds:
-            raise InputError(f"the step must be from 1/{MOST_OVERLAP} of a window's length to its whole length")
-        if not 2 <= self.least_frames <= MOST_FRAMES:
-            raise InputError(f"the least number of frames in a window must be from 2 to {MOST_FRAMES}")
+        if not 1 <= self.seconds <= MAX_WINDOW_SECONDS:
+            raise InputError(f"a window must be from 1 to {MAX_WINDOW_SECONDS} seconds long")
+        if not self.seconds / MAX_OVERLAP <= self.step <= self.seconds:
+            raise InputError(f"the step must be from 1/{MAX_OVERLAP} of a window's length to its whole length")
+        if not 2 <= self.least_frames <= MAX_FRAMES:
+            raise InputError(f"the least number of frames in a window must be from 2 to {MAX_FRAMES}")
 
     @property
     def needs_phases(self) -> bool:
@@ -116,7 +116,7 @@ class Extractor:
         times = np.maximum.accumulate(np.concatenate([self._times, frames.times]))
         second = np.floor(times)
         rank = np.arange(len(times)) - np.searchsorted(second, second)
-        kept = rank < math.ceil(MOST_FRAMES / self._spec.seconds)
+        kept = rank < math.ceil(MAX_FRAMES / self._spec.seconds)
         if (fresh := kept[len(self._times) :]).any():
             self._columns.append(self._series(frames, fresh))
             self._width = self._columns[-1].shape[1]

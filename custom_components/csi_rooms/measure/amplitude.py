@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .links import Values
+from .arrays import Values
 
 
 def normalise(amplitudes: Values, parts: int = 1) -> Values:

@@ -5,21 +5,18 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from csi_rooms_measure.frames import Frames, Kind, Link
-
-from .packets import Integers, Mask
+from .arrays import Integers, Mask, Times, Values
+from .frames import Frames, Kind, Link
 from .tally import Tally
 
-MOST_DEVICES = 5_000
-MOST_LINKS = 20_000
-MOST_LINKS_PER_DEVICE = 64
-IDLE = 3600.0
+MAX_DEVICES = 5_000
+MAX_LINKS = 20_000
+MAX_LINKS_PER_DEVICE = 64
+"""All three are far beyond any home. They bound the memory that a flood of made-up addresses can take."""
+IDLE_SECONDS = 3600.0
 """Seconds of silence after which a link gives way to a new one of a device that has too many."""
 NO_PEER = -1
-
-type Values = NDArray[np.float32]
 
 
 def address_text(address: int) -> str:
@@ -35,7 +32,7 @@ class Heard:
     peers: Integers
     settings: Integers
     """Whatever else tells links apart, as a number that `describe` puts into words."""
-    times: NDArray[np.float64]
+    times: Times
     levels: Values
 
     def grouped(self, chosen: Integers) -> tuple[Integers, Mask]:
@@ -57,7 +54,7 @@ class Heard:
 
 
 class Links:
-    """The links of one source."""
+    """The links of one receiver. Addresses are 48-bit numbers here."""
 
     def __init__(self, tally: Tally) -> None:
         self.tally = tally
@@ -141,23 +138,28 @@ class Links:
 
     def with_levels(self, heard: list[Frames]) -> list[Frames]:
         """These amplitudes, and their signal levels as `rssi` links: a frame's amplitudes are relative to its level."""
+        if not heard:
+            return []
+        all_known = not np.isnan(np.concatenate([frames.levels for frames in heard])).any()
         twins = []
         for frames in heard:
-            if len(times := frames.times[known := ~np.isnan(frames.levels)]):
-                levels = frames.levels[known]
-                twins.append(Frames(frames.link._replace(kind="rssi"), times, levels[:, None, None], levels))
-                self.tally.used["rssi"] += len(times)
+            known = slice(None) if all_known else ~np.isnan(frames.levels)
+            if len(levels := frames.levels[known]):
+                device, _, setting, peer = frames.link
+                link = Link(device, "rssi", setting, peer)
+                twins.append(Frames(link, frames.times[known], levels[:, None, None], levels))
+                self.tally.used["rssi"] += len(levels)
         return heard + twins
 
     def _admit(self, kind: Kind, device: int, peer: int, setting: str, time: float) -> Link | None:
-        if device not in self._last_heard and (len(self._last_heard) >= MOST_DEVICES or self._count >= MOST_LINKS):
+        if device not in self._last_heard and (len(self._last_heard) >= MAX_DEVICES or self._count >= MAX_LINKS):
             return None
         links = self._last_heard.setdefault(device, {})
         link = Link(address_text(device), kind, setting, "" if peer == NO_PEER else address_text(peer))
         if link not in links:
-            if len(links) < MOST_LINKS_PER_DEVICE and self._count < MOST_LINKS:
+            if len(links) < MAX_LINKS_PER_DEVICE and self._count < MAX_LINKS:
                 self._count += 1
-            elif abs(time - links[oldest := min(links, key=links.__getitem__)]) > IDLE:
+            elif abs(time - links[oldest := min(links, key=links.__getitem__)]) > IDLE_SECONDS:
                 del links[oldest]
             else:
                 return None

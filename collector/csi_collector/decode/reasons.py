@@ -1,7 +1,6 @@
-"""Counts what was used and what was skipped, and says why."""
+"""Says why input was skipped."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 
 from csi_rooms_measure.errors import InputError
 
@@ -30,6 +29,7 @@ REASONS = {
     ),
     "repeated": "The line repeats the measurement before it",
     "no_signal": "The measurement is all zeros",
+    "frozen_csi": "The chip repeats one CSI exactly, so only the signal level is used: update its firmware",
     "garbled": "The bytes are neither a capture nor text: on a serial port, check the baud rate",
     "tcpdump_text": "This is tcpdump's printed summary, not a capture: save with `tcpdump -w FILE`, not `> FILE`",
     "other_text": "The text is no CSI_DATA line: an ESP32 prints those only while firmware for CSI hears frames",
@@ -40,24 +40,9 @@ _RANKS = {"no_transmitter": 0, "other_text": 0, "garbled": 0, "cut_short": 0, "n
 """These come with healthy input too, such as a boot log or the traffic beside Nexmon's, so others explain more."""
 
 
-@dataclass(slots=True)
-class Tally:
-    """Running totals for one source."""
-
-    frames: int = 0
-    """Packets and CSI_DATA lines seen."""
-    used: Counter[str] = field(default_factory=Counter)
-    """Measurements by kind of link. A frame that gives both counts as its own kind and as `rssi`."""
-    skipped: Counter[str] = field(default_factory=Counter)
-    """By reason."""
-    by_device: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    """The part of `skipped` that is known to come from each watched device."""
-
-    def problem(self) -> InputError | None:
-        """The likeliest reason why nothing has been usable so far, or None if something has."""
-        if self.used:
-            return None
-        if not self.skipped:
-            return InputError("There are no packets and no CSI_DATA lines", "empty")
-        cause = max(self.skipped, key=lambda reason: (_RANKS.get(reason, 2), self.skipped[reason]))
-        return InputError(REASONS[cause], cause)
+def likeliest_problem(skipped: Mapping[str, int]) -> InputError:
+    """Say why nothing was usable, given how much was skipped for each reason."""
+    if not skipped:
+        return InputError("There are no packets and no CSI_DATA lines", "empty")
+    cause = max(skipped, key=lambda reason: (_RANKS.get(reason, 2), skipped[reason]))
+    return InputError(REASONS[cause], cause)
