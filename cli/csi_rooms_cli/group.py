@@ -8,10 +8,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from csi_rooms_engine import auto
+from csi_rooms_engine import Placement, Result, Status, auto
 from csi_rooms_engine.baseline import papers
 from csi_rooms_engine.recording import Recording, RecordingError
-from csi_rooms_engine.types.results import Placement, Result, Status
 from csi_rooms_measure.errors import InputError
 from csi_rooms_measure.features import ANGLES, STATISTICS, Spec
 
@@ -23,12 +22,23 @@ PAPERS_OPTIONS = ("statistics", "angle", "window", "step", "least_frames", "samp
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """The command's options."""
+    """Add the command's options."""
     add = parser.add_argument
     add("files", nargs="+", type=Path, metavar="FILE", help="one capture for each receiver, or one recording")
     add("--known", type=Path, metavar="CSV", help="devices whose room you know: columns mac,room")
     add("--visits", type=Path, metavar="CSV", help="when someone moved in a room: columns start,end,room[,kind]")
     add("--rooms", type=_at_least(1), metavar="N", help="how many rooms have devices (default: find out)")
+    add(
+        "--areas",
+        type=_at_least(0),
+        metavar="N",
+        help="how many areas the home has, with or without devices (default: the recording's, or unknown)",
+    )
+    add(
+        "--complete",
+        action=argparse.BooleanOptionalAction,
+        help="whether the walk took in every room (default: as the recording says, or unknown)",
+    )
     add("--method", choices=("auto", *papers.METHODS), default="auto", help="auto (the default), or the papers'")
     add(
         "--booted",
@@ -55,7 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    """Places the devices and prints the result."""
+    """Place the devices and print the result."""
     try:
         result, known, truth, notes = _place(args)
     except RecordingError as error:
@@ -71,17 +81,13 @@ def run(args: argparse.Namespace) -> None:
         extras = {"adjoining": result.adjoining, "walk_again": result.walk_again, "notes": notes, "score": scored}
         print(json.dumps({"method": args.method, "devices": devices, **extras}, indent=1))
     else:
-        from .group_table import (
-            ADVICE,  # rich is slow to import
-            PAPERS_ADVICE,  # rich is slow to import
-            show,  # rich is slow to import
-        )
+        from .group_table import ADVICE, PAPERS_ADVICE, show  # rich is slow to import
 
         show(result, ADVICE if args.method == "auto" else PAPERS_ADVICE, truth, scored)
 
 
 def _place(args: argparse.Namespace) -> tuple[Result, dict[str, str], dict[str, str], list[str]]:
-    """The result, the known rooms, the true rooms, and notes for the user."""
+    """Return the result, the known rooms, the true rooms, and notes for the user."""
     _check(args)
     recording = _recording(args)
     names = RoomNames()
@@ -94,10 +100,29 @@ def _place(args: argparse.Namespace) -> tuple[Result, dict[str, str], dict[str, 
         known = _revealed(truth, args.reveal) | known
 
     if recording:
-        return auto.place(recording.windows(), known=known, visits=visits, rooms=args.rooms), known, truth, []
+        result = auto.place(
+            recording.windows(),
+            known=known,
+            relocated=recording.relocated,
+            visits=visits,
+            complete=recording.complete if args.complete is None else args.complete,
+            receivers={
+                name: site._replace(room=site.room and names(site.room)) for name, site in recording.receivers.items()
+            },
+            rooms=args.rooms,
+            areas=recording.areas if args.areas is None else args.areas,
+        )
+        return result, known, truth, []
     if args.method == "auto":
         captures = Captures(args.files, visits, args.booted)
-        result = auto.place(captures.windows(), known=known, visits=visits, rooms=args.rooms)
+        result = auto.place(
+            captures.windows(),
+            known=known,
+            visits=visits,
+            complete=args.complete,
+            rooms=args.rooms,
+            areas=args.areas or 0,
+        )
     else:
         captures = Captures(args.files, starts=args.booted)
         result = papers.place(
@@ -110,12 +135,14 @@ def _place(args: argparse.Namespace) -> tuple[Result, dict[str, str], dict[str, 
         )
         if visits:
             captures.notes.append("The papers' methods make no use of --visits.")
+        if args.areas is not None or args.complete is not None:
+            captures.notes.append("The papers' methods make no use of --areas and --complete.")
     heard = dict.fromkeys(captures.devices, Placement(Status.TOO_QUIET))
     return replace(result, placements=heard | result.placements), known, truth, captures.notes
 
 
 def _check(args: argparse.Namespace) -> None:
-    """Refuses what would otherwise fail late, or be ignored."""
+    """Refuse what would otherwise fail late, or be ignored."""
     if len({path.resolve(strict=True) for path in args.files}) < len(args.files):
         raise InputError("a file is given twice: each file is one receiver")
     if args.method == "auto" and (given := [name for name in PAPERS_OPTIONS if getattr(args, name) is not None]):
@@ -132,7 +159,7 @@ def _recording(args: argparse.Namespace) -> Recording | None:
 
 
 def _revealed(truth: Mapping[str, str], share: float) -> dict[str, str]:
-    """The same random share of the true rooms on every run."""
+    """Return the same random share of the true rooms on every run."""
     if not truth:
         raise InputError("--reveal needs true rooms: add --truth CSV")
     return dict(random.Random(0).sample(sorted(truth.items()), round(share * len(truth))))

@@ -1,5 +1,6 @@
 import json
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,10 +9,11 @@ from hypothesis import strategies as st
 
 from csi_rooms_engine import recording
 from csi_rooms_engine.recording import Recording, RecordingError
-from csi_rooms_engine.types.records import Link, Visit, Windows
+from csi_rooms_engine.types.records import Link, ReceiverSite, Visit, Windows
 from csi_rooms_measure.windows import WINDOW
 
 START = 1_800_000_000
+RELEASED = Path(__file__).parents[3] / "shared/released/0484189/recording.zip"
 LAMP, PLUG, ROUTER = "a4:cf:12:34:56:78", "d8:f1:5b:aa:bb:cc", "f0:9f:c2:01:02:03"
 LINKS = (
     Link("pi.example", LAMP, "bfi", "3x1", ROUTER),
@@ -80,7 +82,7 @@ def test_other_files_are_told_apart(tmp_path):
     with pytest.raises(RecordingError, match="unpack it"):
         Recording.open(path)
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("recording.json", json.dumps({"format": recording.FORMAT, "version": 2}))
+        archive.writestr("recording.json", json.dumps({"format": recording.FORMAT, "version": recording.VERSION + 1}))
     with pytest.raises(RecordingError, match="newer version"):
         Recording.open(path)
 
@@ -96,3 +98,27 @@ def test_damage_is_reported_or_harmless(saved, data):
     except RecordingError:
         return
     assert rows == [part.rows.tobytes() for part in Recording.open(saved[0]).windows()]
+
+
+def test_what_the_engine_was_told_of_the_home_is_kept_under_the_aliases(tmp_path):
+    sites = {"attic": ReceiverSite(PLUG, "sauna"), "pi.example": ReceiverSite(), "unheard": ReceiverSite(LAMP)}
+    told = {"areas": 7, "complete": False, "relocated": {LAMP: START + 20, "gone": 1}, "receivers": sites}
+    key = recording.write(tmp_path / "home", [chunk(LINKS, START)], visits=[], true_rooms={}, **told)
+    opened = Recording.open(tmp_path / "home")
+    (windows,) = opened.windows()
+    assert (opened.areas, opened.complete) == (7, False)
+    assert opened.relocated == {key.devices[LAMP]: windows.rows["start"][2]}
+    assert opened.receivers == {
+        windows.links[0].receiver: (None, None),
+        windows.links[2].receiver: (key.devices[PLUG], key.rooms["sauna"]),
+    }
+
+
+@pytest.mark.skipif(not RELEASED.exists(), reason="the sample of released files is not beside this checkout")
+def test_a_version_1_recording_opens_whole():
+    opened = Recording.open(RELEASED)
+    rows = np.concatenate([windows.rows for windows in opened.windows()])
+    stored = np.concatenate([np.load(RELEASED)[str(number)] for number in range(opened.chunks)])
+    assert all(np.array_equal(rows[name], stored[name], equal_nan=True) for name in stored.dtype.names)
+    assert np.array_equal(rows["walk"], rows["seconds"] < 10)
+    assert (rows["walk"].any(), len(opened.visits) > 1, opened.areas, opened.complete) == (True, True, 0, None)

@@ -1,4 +1,4 @@
-"""What the engine takes: a collector's measurements, and what is known about the home."""
+"""What the engine takes: the receivers' measurements, and what is known about the home."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -22,9 +22,9 @@ class Link(NamedTuple):
 class Windows:
     """Windows of some links, in any order.
 
-    `rows` is a structured array with the collector's columns: `link` (an index into `links`), `start` (epoch
-    seconds), `seconds`, `count`, `level` (dBm or NaN), `variance`, and `shape` (a few numbers). Windows of one link
-    may share a span of time; they are then averaged by `count`.
+    `rows` is a structured array with the columns of `measure`: `link` (an index into `links`), `start` (epoch
+    seconds), `seconds`, `count`, `level` (dBm or NaN), `variance`, `shape` (a few numbers), and `walk` (1 during
+    a guided walk). Windows of one link may share a span of time; they are then averaged by `count`.
     """
 
     links: tuple[Link, ...]
