@@ -33,6 +33,8 @@ ENGLISH = [
     ("Master Bedroom, Master Bathroom", "MBR ceiling", "Master Bedroom"),
     ("Master Bedroom, Master Bathroom", "Master fan", "Master Bathroom|Master Bedroom?"),
     ("Main bedroom, Hall", "Bedroom lamp", "Main bedroom?"),
+    ("Family Room, Hall", "Family Rm lamp", "Family Room"),
+    ("Bathroom, Master bathroom", "Main bathroom fan", "Bathroom"),
     ("Living room, Hall", "Lounge lamp", "Living room"),
     ("Living room, Lounge", "Lounge lamp", "Lounge"),
     ("Bedroom, Guest room", "Guest bedroom lamp", "Guest room"),
@@ -76,6 +78,8 @@ ENGLISH = [
     ("Home, Kitchen", "Kitchen Home", "Kitchen"),
     ("Front room, Hall", "Front door", None),
     ("Playroom, Hall", "Hue Play 1", None),
+    ("Bedroom, Hall", "Hue BR30 1", None),
+    ("Bedroom, Hall", "tasmota-4BED12", None),
     ("🏠, Hall", "Lamp", None),
     # Other languages and scripts
     ("Cave, Cuisine", "Cellar pump", "Cave"),
@@ -83,6 +87,7 @@ ENGLISH = [
     ("Hall, Kitchen", "Tuya 2 gang switch", None),
     ("客厅, 卧室", "客厅吸顶灯", "客厅"),
     ("Кухня, Спальня", "Свет кухня", "Кухня"),
+    ("Kuchnia, Salon", "Lampa w kuchni", "Kuchnia"),
     ("Vardagsrum, Kök", "Vardagsrumslampa", "Vardagsrum"),
 ]
 OTHERS = [
@@ -104,6 +109,10 @@ OTHERS = [
     ("es", "Baño, Salón", "luz_bano", "Baño"),
     ("it", "Camera da letto, Ingresso", "Luce camera da letto", "Camera da letto"),
     ("it", "Camera, Cucina", "Luce camera", "Camera?"),
+    ("it", "Camera, Cucina", "Luce camera da letto", "Camera?"),
+    ("nl", "Hal, Keuken", "Hallamp", "Hal"),
+    ("nl", "Voortuin, Achtertuin", "Tuinverlichting achter", "Achtertuin"),
+    ("de", "Kinderzimmer Mila, Flur", "Rollladen Mila", "Kinderzimmer Mila?"),
 ]
 
 
@@ -121,6 +130,7 @@ def test_a_given_name(language, areas, name, expected):
         (DeviceNames("Attic lamp", "Kitchen lamp"), None, None),
         (DeviceNames(None, "Relay", ["Power", "Hall lamp"]), "Hall?", "Hall lamp"),
         (DeviceNames(None, "Relay", ["Kitchen lamp", "Hall lamp"]), None, None),
+        (DeviceNames(None, "Heat pump", ["Outside temperature"]), None, None),
         (DeviceNames(None, "Robot vacuum", ["Clean kitchen"]), None, None),
         (DeviceNames(None, "Acme garden spot 1", model="Garden spot"), None, None),
         (DeviceNames("Garden spot", model="Garden spot"), "Garden", "Garden spot"),
@@ -130,7 +140,7 @@ def test_a_given_name(language, areas, name, expected):
     ],
 )
 def test_which_name_is_read(device, expected, text):
-    match = matcher("Kitchen, Hall, Garden").suggest(device)
+    match = matcher("Kitchen, Hall, Garden, Outside").suggest(device)
     assert (answer(match), match and match.text) == (expected, text)
 
 

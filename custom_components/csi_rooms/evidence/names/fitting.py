@@ -15,10 +15,11 @@ _ANNEXES = frozenset({"balcony", "bathroom", "closet", "ensuite", "hall", "pantr
 """Rooms that are named after the room beside them: a "Bedroom closet" is a closet."""
 _OCCUPANTS = frozenset({"master", "guest", "kids"})
 _LEVELS = frozenset({"upstairs", "downstairs"})
+_ENDS = frozenset({"front", "back"})
 _OPPOSITES = (
     _OCCUPANTS,
     _LEVELS,
-    frozenset({"front", "back"}),
+    _ENDS,
     frozenset({"left", "right"}),
     frozenset({"big", "small"}),
     frozenset({"north", "south", "east", "west"}),
@@ -72,6 +73,10 @@ class Pattern:
         spellings = {term.meaning: term.spelling for term in terms}
         return cls(area_id, spellings, terms, rooms, someones, has_room_word, floor, is_half)
 
+    def may_be(self, rooms: set[str]) -> bool:
+        """Whether the area may be one of these usual rooms."""
+        return bool(self.rooms & rooms) or ("bedroom" in rooms and self.is_someones_room and self.has_room_word)
+
     @property
     def is_vague(self) -> bool:
         """Whether the name is one everyday word, such as "Home" or "Front"."""
@@ -103,6 +108,8 @@ def _locate(pattern: Pattern, name: Terms) -> set[int]:
             at for at in sorted(present) if {term.meaning for term in name[at : at + size]} == {*pattern.spellings}
         )
         found = set(range(start, start + size)) if (start := next(starts, None)) is not None else set()
+    elif found:
+        found |= {at for at in present if name[at].meaning in _ENDS}
     takes_bedroom = pattern.is_someones_room
     takes_room_word = pattern.has_room_word or bool(pattern.rooms) or takes_bedroom
     while more := {
@@ -133,9 +140,9 @@ def _is_telling_part(pattern: Pattern, seen: set[str], beside: list[Term]) -> bo
     if seen & pattern.rooms:
         # "Max's bedroom" is not "Zoë's bedroom".
         someone_else = any(term.kind in (Kind.OWN, Kind.UNKNOWN) or term.meaning in _OCCUPANTS for term in beside)
-        return not (someone_else and any(term.kind is Kind.OWN for term in missing))
+        return not (someone_else and any(term.kind is Kind.OWN and is_distinctive(term) for term in missing))
     whose = any(term.kind is Kind.OWN or term.meaning in _OCCUPANTS for term in pattern.terms if term not in missing)
-    return whose and all(term.kind is Kind.ROOM for term in missing)
+    return whose and all(term.kind is Kind.ROOM or term.meaning == "kids" for term in missing)
 
 
 def fit(pattern: Pattern, name: Terms) -> Fit | None:

@@ -65,11 +65,18 @@ class Lexicon:
         self._prefixes = {key[:end] for key in self._entries for end in range(1, len(key) + 1)}
         self._words: dict[str, Terms] = {}
         self._typos: dict[str, Terms] = {}
+        self._inflected: dict[str, Terms] = {}
+        """The areas' own words less their last letter, which Slavic languages change: "kuchnia", "w kuchni"."""
         # Short names first, so that "Zoë" is known by the time that "Zoë's reading nook" is read.
         for name in sorted(area_names, key=lambda name: (len(name), name)):
             self._learn(name)
         for key in (key for name in area_names for key in keys_of(name) if len(key) >= MIN_TYPO_LETTERS):
             self._typos |= dict.fromkeys(_typos(key), self._entries[key])
+        self._inflected = {
+            key[:-1]: terms
+            for key, terms in self._entries.items()
+            if terms and terms[0].kind is Kind.OWN and len(key) >= MIN_DISTINCT_LETTERS - (not key.isascii())
+        }
         self._words.clear()
 
     def _add(self, key: str, terms: Terms) -> None:
@@ -131,7 +138,8 @@ class Lexicon:
     def _read_unlisted(self, word: str) -> Terms:
         if word.isdecimal():
             return (Term(Kind.NUMBER, word, word),)
-        known = self._typos.get(word) or (len(word) <= MAX_COMPOUND_LETTERS and self._split_compound(word))
+        known = self._typos.get(word) or self._inflected.get(word[:-1]) or self._inflected.get(word)
+        known = known or (self._split_compound(word) if len(word) <= MAX_COMPOUND_LETTERS else ())
         return known or (Term(Kind.UNKNOWN, stem(word), stem(word)),)
 
     def _part(self, text: str) -> Terms:
@@ -139,16 +147,19 @@ class Lexicon:
         return () if terms and terms[0].kind in _NEVER_PARTS else terms
 
     def _split_known(self, word: str) -> Terms:
-        """Returns the terms of a compound whose every part is known."""
-        if whole := self._part(word):
-            return whole
-        for cut in range(len(word) - MIN_PART_LETTERS, MIN_PART_LETTERS - 1, -1):
-            if first := self._part(word[:cut]):
-                for link in _LINKS:
-                    if word.startswith(link, cut) and (rest := self._split_known(word[cut + len(link) :])):
-                        return first + rest
-                break  # Trying shorter first parts too could take exponential time.
-        return ()
+        """Returns the terms of a compound whose every part is known. Long first parts are preferred."""
+        rests: dict[int, Terms] = {}
+        for start in range(len(word) - MIN_PART_LETTERS, -1, -1):
+            splits = (
+                first + rests[cut + len(link)]
+                for cut in reversed(range(start + MIN_PART_LETTERS, len(word) if rests else 0))
+                if (first := self._part(word[start:cut]))
+                for link in _LINKS
+                if word.startswith(link, cut) and cut + len(link) in rests
+            )
+            if terms := self._part(word[start:]) or next(splits, ()):
+                rests[start] = terms
+        return rests.get(0, ())
 
     def _split_compound(self, word: str) -> Terms:
         """Returns the terms of a compound of known parts, or of one that starts or ends with a long room's name."""

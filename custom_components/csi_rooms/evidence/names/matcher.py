@@ -1,15 +1,16 @@
 """Chooses among the areas that fit a name."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import groupby
+from functools import cached_property
 from typing import NamedTuple
 
 from .fitting import OUTDOORS, Fit, Grade, Pattern, fit
 from .lexicon import Lexicon, Terms
-from .vocabulary import Kind
+from .vocabulary import ANY_ROOM, Kind
 from .words import keys_of
 
 MAX_CHOICES = 2
@@ -98,7 +99,7 @@ class Matcher:
         floor = frozenset(term.meaning for name in area.floor_names for term in self._lexicon.read(name))
         for terms in filter(None, map(self._lexicon.read, names)):
             yield Pattern.of(area.id, terms, floor)
-            runs = groupby(terms, lambda term: term.kind is Kind.CONJUNCTION)
+            runs = itertools.groupby(terms, lambda term: term.kind is Kind.CONJUNCTION)
             halves = [tuple(run) for joins, run in runs if not joins]
             if len(halves) > 1:
                 yield from (Pattern.of(area.id, half, floor, is_half=True) for half in halves)
@@ -124,9 +125,11 @@ class Matcher:
             return _match(reading, device.default, trusted=not is_remote and not given)
         if any(term.kind is Kind.PORTABLE for term in (*given, *product, *self._lexicon.read(device.default or ""))):
             return None
-        readings = {name: self._read(without_product(name)) for name in device.entities}
-        placed = {name: reading for name, reading in readings.items() if reading.speaks_of_place}
-        if len({reading.area_ids for reading in placed.values()}) == 1:
+        # A heat pump that stands indoors has an "Outside temperature".
+        entities = {name: without_product(name) for name in device.entities}
+        indoors = {name: terms for name, terms in entities.items() if all(it.meaning != "outside" for it in terms)}
+        placed = {name: reading for name, terms in indoors.items() if (reading := self._read(terms)).speaks_of_place}
+        if len({reading.area_ids for reading in placed.values()}) == 1 and any(it.strong for it in placed.values()):
             return _match(placed[min(placed)], min(placed), trusted=False)
         if not placed and (area_ids := self._implied(tuple(term for term in product if term.kind is Kind.APPLIANCE))):
             return _match(_Reading(area_ids), device.model or device.manufacturer, trusted=False)
@@ -161,38 +164,36 @@ class Matcher:
         return _Reading(area_ids if len(area_ids) <= MAX_CHOICES else (), strong)
 
     def _implied(self, name: Terms) -> tuple[str, ...]:
-        """Returns the home's only area of the kind that an appliance, or a place out of doors, implies."""
-        rooms = {term.meaning for term in name if term.kind is Kind.ROOM}
-        if rooms == {"outside"}:
-            wanted = set(OUTDOORS)
-        elif rooms:
-            wanted = {"outside"} if rooms <= OUTDOORS else set()
-        elif any(term.kind is Kind.PORTABLE for term in name):
-            wanted = set()
-        else:
-            wanted = {term.meaning.partition(":")[0] for term in name if term.kind is Kind.APPLIANCE}
-        area_ids = {
-            pattern.area_id
-            for pattern in (self._patterns if wanted else ())
-            if pattern.rooms & wanted or ("bedroom" in wanted and pattern.is_someones_room and pattern.has_room_word)
-        }
+        """Returns the home's only area of the kind that a name implies without naming it."""
+        patterns: Iterable[Pattern] = ()
+        if rooms := {term.meaning for term in name if term.kind is Kind.ROOM}:
+            if rooms <= OUTDOORS:
+                patterns = (it for it in self._patterns if it.spellings.keys() == {"outside"})
+            elif rooms == {"bedroom"}:  # Italians call it just "the room".
+                patterns = (it for it in self._patterns if it.terms == (ANY_ROOM,))
+        elif not any(term.kind is Kind.PORTABLE for term in name) and (
+            rooms := {term.meaning.partition(":")[0] for term in name if term.kind is Kind.APPLIANCE}
+        ):
+            patterns = (it for it in self._patterns if it.may_be(rooms))
+        area_ids = {pattern.area_id for pattern in patterns}
         return tuple(area_ids) if len(area_ids) == 1 else ()
+
+    def _forms(self, name: str) -> list[set[str]]:
+        """Returns what a spoken name is compared by, the strictest first."""
+        terms = " ".join(term.spelling for term in self._lexicon.read(name) if term.kind is not Kind.CONJUNCTION)
+        return [{name.casefold().strip()} - {""}, set(keys_of(name)), {terms} - {""}]
+
+    @cached_property
+    def _spoken(self) -> list[tuple[str, bool, list[set[str]]]]:
+        """Each name's area, whether it is an alias, and its forms."""
+        return [(area.id, at > 0, self._forms(name)) for area, names in self._names for at, name in enumerate(names)]
 
     def find(self, spoken: str) -> list[str]:
         """Returns the areas with this name or, failing that, with this alias, however it was written down."""
-
-        def spelled(name: str) -> tuple[str, ...]:
-            terms = self._lexicon.read(name)
-            return tuple(term.spelling for term in terms if term.kind is not Kind.CONJUNCTION)
-
-        for forms in (lambda name: [name.casefold().strip()], keys_of, lambda name: filter(None, [spelled(name)])):
-            wanted = set(forms(spoken))
-            for part in (slice(1), slice(1, None)):  # Names come before aliases.
-                found = [
-                    area.id for area, names in self._names if any(wanted & set(forms(name)) for name in names[part])
-                ]
-                if found:
-                    return found
+        for (level, wanted), aliases in itertools.product(enumerate(self._forms(spoken)), (False, True)):
+            found = [area_id for area_id, alias, forms in self._spoken if alias == aliases and wanted & forms[level]]
+            if found:
+                return list(dict.fromkeys(found))
         return []
 
     def find_similar(self, spoken: str) -> list[str]:

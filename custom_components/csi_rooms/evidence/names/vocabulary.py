@@ -89,13 +89,16 @@ def _phrases(data: dict[str, Any]) -> Iterator[tuple[str, tuple[Term, ...]]]:
             for phrase in phrases:
                 key = meaning if kind is Kind.NUMBER else keys_of(phrase)[0]
                 yield phrase, (Term(kind, f"{meaning}:{key}" if kind is Kind.APPLIANCE else meaning, key),)
-    room_word = keys_of(data["room_words"][0])[0]
+    room_word, *other_room_words = (keys_of(word)[0] for word in data["room_words"])
     for meanings, phrases in (*data["abbreviations"].items(), *data["rooms"].items()):
         *qualifiers, room = meanings.split()
         for phrase in phrases:
-            spelling = keys_of(phrase)[0].removesuffix(room_word)
+            spelling = (key := keys_of(phrase)[0]).removesuffix(room_word)
             last = ANY_ROOM if room == ANY_ROOM.meaning else Term(Kind.ROOM, room, spelling)
-            yield phrase, (*(Term(Kind.QUALIFIER, qualifier, spelling) for qualifier in qualifiers), last)
+            terms = (*(Term(Kind.QUALIFIER, qualifier, spelling) for qualifier in qualifiers), last)
+            if spelling != key:  # "Family room" is also "family rm".
+                yield from ((spelling + word, terms) for word in other_room_words)
+            yield phrase, terms
 
 
 @cache
