@@ -153,7 +153,8 @@ class FrameBatch:
         channel, mode, flags = (self.headers[name].astype(np.int64) for name in ("channel", "mode", "flags"))
         wide, antenna, classic = (np.sign(flags & flag) for flag in (FLAG_WIDE, FLAG_ANTENNA, FLAG_CLASSIC))
         stbc, secondary = flags >> STBC_SHIFT & 3, flags >> SECONDARY_SHIFT & 3
-        return channel | mode << 8 | wide << 16 | stbc << 24 | secondary << 32 | antenna << 40 | classic << 48
+        fields = np.column_stack([channel, mode, wide, stbc, secondary, antenna, classic])
+        return np.asarray(fields @ 256 ** np.arange(fields.shape[1]), np.int64)
 
 
 class Status(NamedTuple):
