@@ -13,11 +13,11 @@ _CONTAINERS = frozenset({"attic", "basement", "garage", "garden", "outside"})
 """Rooms that hold others: an "Attic bathroom" is a bathroom, and not the attic."""
 _ANNEXES = frozenset({"balcony", "bathroom", "closet", "ensuite", "hall", "pantry", "stairs", "toilet"})
 """Rooms that are named after the room beside them: a "Bedroom closet" is a closet."""
-_OCCUPANTS = frozenset({"master", "guest", "kids"})
+OCCUPANTS = frozenset({"master", "guest", "kids"})
 _LEVELS = frozenset({"upstairs", "downstairs"})
 _ENDS = frozenset({"front", "back"})
 _OPPOSITES = (
-    _OCCUPANTS,
+    OCCUPANTS,
     _LEVELS,
     _ENDS,
     frozenset({"left", "right"}),
@@ -41,7 +41,7 @@ class Grade(IntEnum):
 def is_distinctive(term: Term) -> bool:
     """Whether a term points to a place by itself, wherever in a name it stands."""
     if term.kind is Kind.QUALIFIER:
-        return term.meaning in _OCCUPANTS | _LEVELS
+        return term.meaning in OCCUPANTS | _LEVELS
     return term.kind is Kind.ROOM or (term.kind is Kind.OWN and len(term.meaning) >= _MIN_OWN_LETTERS)
 
 
@@ -69,7 +69,7 @@ class Pattern:
         terms = tuple(term for term in name if term.kind not in (Kind.ROOM_WORD, Kind.CONJUNCTION)) or name
         rooms = frozenset(term.meaning for term in terms if term.kind is Kind.ROOM)
         rooms = rooms & _ANNEXES or rooms - _CONTAINERS or rooms
-        someones = not rooms and any(term.kind is Kind.OWN or term.meaning in _OCCUPANTS for term in terms)
+        someones = not rooms and any(term.kind is Kind.OWN or term.meaning in OCCUPANTS for term in terms)
         spellings = {term.meaning: term.spelling for term in terms}
         return cls(area_id, spellings, terms, rooms, someones, has_room_word, floor, is_half)
 
@@ -139,9 +139,9 @@ def _is_telling_part(pattern: Pattern, seen: set[str], beside: list[Term]) -> bo
         return False
     if seen & pattern.rooms:
         # "Max's bedroom" is not "Zoë's bedroom".
-        someone_else = any(term.kind in (Kind.OWN, Kind.UNKNOWN) or term.meaning in _OCCUPANTS for term in beside)
+        someone_else = any(term.kind in (Kind.OWN, Kind.UNKNOWN) or term.meaning in OCCUPANTS for term in beside)
         return not (someone_else and any(term.kind is Kind.OWN and is_distinctive(term) for term in missing))
-    whose = any(term.kind is Kind.OWN or term.meaning in _OCCUPANTS for term in pattern.terms if term not in missing)
+    whose = any(term.kind is Kind.OWN or term.meaning in OCCUPANTS for term in pattern.terms if term not in missing)
     return whose and all(term.kind is Kind.ROOM or term.meaning == "kids" for term in missing)
 
 
@@ -176,6 +176,6 @@ def fit(pattern: Pattern, name: Terms) -> Fit | None:
         grade = Grade.PART
     else:
         return None
-    someone = any(term.meaning in _OCCUPANTS - {"master"} for term in beside)
+    someone = any(term.meaning in OCCUPANTS - {"master"} for term in beside)
     only_whose = pattern.has_room_word and not (says_room or pattern.rooms)
     return Fit(pattern, grade, frozenset(explained), other_room or someone or only_whose or pattern.is_vague)

@@ -1,10 +1,9 @@
 """Turns a name into terms, with the words of the home's languages and of its own areas."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from .vocabulary import Kind, Term, load_tables
+from .vocabulary import Kind, Term, language_code, load_tables
 from .words import JOINERS, join_words, keys_of, split_words, stem
 
 MIN_DISTINCT_LETTERS = 6
@@ -28,7 +27,7 @@ type Terms = tuple[Term, ...]
 def _languages(language: str, area_names: Sequence[str]) -> list[str]:
     """Returns the home's language, any other in which an area is named, and English, which makers use."""
     tables = load_tables()
-    own = [code for code in (re.split("[-_]", language.lower())[0],) if code in tables]
+    own = [code for code in (language_code(language),) if code in tables]
     found: list[str] = []
     for key in (key for name in area_names for key in keys_of(name)[:1]):
         if not any(key in tables[code].entries for code in (*own, *found, "en")):

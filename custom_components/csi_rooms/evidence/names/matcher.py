@@ -8,10 +8,10 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from .fitting import OUTDOORS, Fit, Grade, Pattern, fit
+from .fitting import OCCUPANTS, OUTDOORS, Fit, Grade, Pattern, fit
 from .lexicon import Lexicon, Terms
-from .vocabulary import ANY_ROOM, Kind
-from .words import keys_of
+from .vocabulary import ANY_ROOM, Kind, usual_rooms
+from .words import keys_of, split_words
 
 MAX_CHOICES = 2
 """A name that fits more areas than this says too little to ask about."""
@@ -87,6 +87,7 @@ class Matcher:
 
     def __init__(self, areas: Iterable[AreaNames], language: str) -> None:
         self._names = [(area, [area.name, *sorted(area.aliases)]) for area in areas]
+        self._language = language
         self._lexicon = Lexicon([name for _, names in self._names for name in names], language)
         self._patterns = [pattern for area, names in self._names for pattern in self._patterns_of(area, names)]
         self._by_meaning: defaultdict[str, list[int]] = defaultdict(list)
@@ -195,6 +196,16 @@ class Matcher:
             if found:
                 return list(dict.fromkeys(found))
         return []
+
+    def is_usual_room(self, spoken: str) -> bool:
+        """Whether a name is that of a usual room, such as "kitchen" or "guest room", even if no area has it."""
+        terms = self._lexicon.read(spoken)
+        kinds = [term.kind for term in terms]
+        if kinds.count(Kind.ROOM) == 1 and set(kinds) <= {Kind.ROOM, Kind.QUALIFIER, Kind.NUMBER}:
+            # Nobody says an abbreviation, and "we're in bed" names no room.
+            said = "".join(split_words(spoken))
+            return any(keys_of(room)[0] in said for room in usual_rooms(self._language))
+        return len(terms) == 2 and ANY_ROOM in terms and any(term.meaning in OCCUPANTS for term in terms)
 
     def find_similar(self, spoken: str) -> list[str]:
         """Returns the areas that a spoken name may mean: by a synonym, by a part, or among other words."""

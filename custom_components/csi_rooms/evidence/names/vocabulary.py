@@ -1,6 +1,7 @@
 """Reads the tables of usual rooms, appliances and other words: one file in `tables/` for each language."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from functools import cache
@@ -111,3 +112,14 @@ def load_tables() -> Mapping[str, Table]:
         rooms = tuple(name for names in data["rooms"].values() for name in names)
         tables[path.stem] = Table(entries, rooms, data["numbers"])
     return tables
+
+
+def language_code(tag: str) -> str:
+    """Returns the language of a tag without its region: "de" for "de-CH"."""
+    return re.split("[-_]", tag.lower())[0]
+
+
+def usual_rooms(tag: str) -> tuple[str, ...]:
+    """Returns the names of the usual rooms in a language, or none if it has no table."""
+    table = load_tables().get(language_code(tag))
+    return table.rooms if table else ()
