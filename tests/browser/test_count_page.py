@@ -70,7 +70,7 @@ async def test_from_a_guests_microphone_to_the_sensor(tmp_path, socket_enabled, 
             assert (await home.rest("GET", SENSOR))["attributes"]["listening"]
             await expect(page.get_by_role("timer")).to_have_text(re.compile(r"1:[0-3]\d"))
             await page.get_by_role("button", name="Stop and count").click()
-            await expect(page.get_by_text("2 voices, 1 carried phone")).to_be_visible()
+            await expect(page.get_by_text("2 voices and 1 carried phone")).to_be_visible()
             assert await page.evaluate(MICROPHONES) == ["ended", "ended"]
             state = await home.rest("GET", SENSOR)
             assert (state["attributes"]["speakers"], state["attributes"]["listening"]) == (2, False)
@@ -79,7 +79,7 @@ async def test_from_a_guests_microphone_to_the_sensor(tmp_path, socket_enabled, 
 
             await page.evaluate("Object.defineProperty(window, 'isSecureContext', { value: false })")
             await page.get_by_role("button", name="Count again").click()
-            await expect(page.get_by_role("alert")).to_contain_text("needs HTTPS")
+            await expect(page.get_by_text("This page needs HTTPS")).to_be_visible()
             await expect(start).to_be_disabled()
             await browser.close()
             assert not home.complaints()

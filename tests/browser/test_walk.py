@@ -46,7 +46,7 @@ async def test_from_the_config_flow_through_a_walk_to_turning_off_the_light(tmp_
             await page.wait_for_timeout(STILL_MS)
             await button("Continue").click()
             await button("Create Kitchen").click()
-            responding = page.get_by_role("region", name="Responding devices")
+            responding = page.get_by_role("region", name="Responding to you")
             await expect(responding).to_contain_text(re.compile("|".join(FURNISHING[1])))
 
             # A phone's browser may drop the page altogether while the screen is locked.

@@ -1,195 +1,52 @@
-// "Count with this phone": any member of the household can lend a microphone and an accelerometer to an area.
-
-import { button, h, icon, render } from "../panel/dom.js";
-import { Share } from "./share.js";
-
-// Not awaited here: Home Assistant would hand its state to an element that is not defined yet.
-const styles = Promise.all(
-  ["../panel/controls.css", "page.css"].map(async (name) => {
-    const response = await fetch(new URL(name, import.meta.url));
-    return new CSSStyleSheet().replace(await response.text());
-  }),
-);
-
-const plural = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
-const notice = (level, name, ...lines) =>
-  h("div.notice", { "data-level": level, role: "alert" }, icon(name), h("div.lines", null, ...lines));
-
-class CsiRoomsCount extends HTMLElement {
-  #root = this.attachShadow({ mode: "open" });
-  #hass = null;
-  #narrow = false;
-  #areaId = new URLSearchParams(location.search).get("area");
-  #share = null;
-  #pushAddress = null;
-
-  set hass(hass) {
-    const changed = hass.areas !== this.#hass?.areas;
-    this.#hass = hass;
-    if (changed) this.#draw();
-  }
-
-  set narrow(narrow) {
-    this.#narrow = narrow;
-    this.#draw();
-  }
-
-  async connectedCallback() {
-    this.#root.adoptedStyleSheets = await styles;
-  }
-
-  disconnectedCallback() {
-    this.#stop();
-  }
-
-  #start() {
-    this.#share = new Share(this.#hass.connection, this.#areaId, () => this.#draw());
-    this.#draw();
-  }
-
-  #stop() {
-    this.#share?.close();
-    this.#share = null;
-    this.#draw();
-  }
-
-  #draw() {
-    if (!this.#hass?.areas) return;
-    const area = this.#hass.areas[this.#areaId];
-    const phase = this.#share?.phase;
-    const menu = () => this.dispatchEvent(new Event("hass-toggle-menu", { bubbles: true, composed: true }));
-    const views = { listening: this.#listening, done: this.#answer, failed: this.#choice };
-    render(
-      this.#root,
-      h(
-        "header.toolbar",
-        null,
-        (this.#narrow || this.#hass.dockedSidebar === "always_hidden") &&
-          button("round", { "aria-label": "Sidebar", onclick: menu }, icon("mdi:menu")),
-        h("h1", null, "Count with this phone"),
-      ),
-      h("main", { key: phase }, (phase ? (views[phase] ?? this.#busy) : this.#choice).call(this, area)),
-    );
-  }
-
-  #choice(area) {
-    const areas = Object.values(this.#hass.areas).sort((one, other) => one.name.localeCompare(other.name));
-    const choose = ({ area_id, name }) => {
-      const ticked = area_id === this.#areaId;
-      const onclick = () => {
-        this.#areaId = area_id;
-        this.#draw();
-      };
-      return button("choice", { "data-ticked": ticked, "aria-pressed": String(ticked), onclick }, h("span", null, name));
-    };
-    return [
-      this.#share && notice("error", "mdi:alert-circle-outline", this.#share.message),
-      !isSecureContext &&
-        notice(
-          "warning",
-          "mdi:lock-open-alert-outline",
-          h("strong", null, "This page needs HTTPS"),
-          "Browsers lend the microphone and the accelerometer only to secure pages. Open Home Assistant at an " +
-            "https:// address, from Home Assistant Cloud or your own certificate. Sensor Logger, below, works without.",
-        ),
-      h(
-        "section.card",
-        null,
-        h("h2", null, "Which room are you in?"),
-        areas.length
-          ? h("div.chips", null, areas.map(choose))
-          : h("p", null, "This home has no areas yet. An administrator can add them under Settings."),
-        h(
-          "p.quiet",
-          null,
-          "This phone listens for two minutes to count the voices, and feels whether someone carries it. Tell the " +
-            "others first: their phones can join in. The sound is dropped after the count, and nobody is identified.",
-        ),
-        button(
-          "filled",
-          { disabled: !area || !isSecureContext, onclick: () => this.#start() },
-          icon("mdi:microphone"),
-          "Start listening",
-        ),
-      ),
-      this.#sensorLogger(area),
-    ];
-  }
-
-  #sensorLogger(area) {
-    const ontoggle = async () => {
-      const answer = await this.#hass.callWS({ type: "csi_rooms/people/push_address" }).catch(() => null);
-      this.#pushAddress = answer && new URL(answer.address, location.origin);
-      this.#draw();
-    };
-    const address = area && this.#pushAddress && `${this.#pushAddress}?area=${encodeURIComponent(area.area_id)}`;
-    return h(
-      "details.card",
-      { ontoggle },
-      h("summary", null, "Use the Sensor Logger app instead"),
-      h(
-        "p.quiet",
-        null,
-        "It shares only the accelerometer, and works with the screen off. In its settings, turn on HTTP Push and " +
-          "enter this address, which works on the home's own network only.",
-      ),
-      area ? h("code", null, address) : h("p", null, "Choose a room to see its address."),
-    );
-  }
-
-  #listening(area) {
-    const share = this.#share;
-    const left = Math.max(0, Math.round((share.endsAt - performance.now()) / 1000));
-    return h(
-      "section.card.centred.live",
-      null,
-      h("div.microphone", { style: `--loudness: ${share.loudness.toFixed(2)}` }, icon("mdi:microphone")),
-      h("h2", { role: "status" }, `Listening in ${area?.name}`),
-      h("p.figure", { role: "timer" }, `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`),
-      h("div.meter", null, h("i", { style: `width: ${100 - (100 * left) / share.seconds}%` })),
-      h(
-        "p.quiet",
-        null,
-        share.sensors.feels ? "Sharing the microphone and the accelerometer. " : "Sharing the microphone only. ",
-        share.phones > 1 && `${share.phones} phones are taking part. `,
-        "Keep this page open, and talk as usual.",
-      ),
-      h(
-        "div.actions",
-        null,
-        button("plain", { onclick: () => this.#stop() }, "Cancel"),
-        button("filled", { onclick: () => share.finish() }, "Stop and count"),
-      ),
-    );
-  }
-
-  #busy() {
-    const { phase, phones } = this.#share;
-    const waiting = phase === "waiting" && phones > 1;
-    const title = phase === "starting" ? "Opening the microphone" : waiting ? "Waiting for the other phones" : "Counting";
-    return h(
-      "section.card.centred",
-      null,
-      h("div.spinner"),
-      h("h2", { role: "status" }, title),
-      h("p.quiet", null, phase === "starting" ? "Allow it if the browser asks." : "This phone's microphone is off."),
-      button("plain", { onclick: () => this.#stop() }, "Cancel"),
-    );
-  }
-
-  #answer(area) {
-    const { people, low, high, speakers, carried_phones, notes } = this.#share;
-    return h(
-      "section.card.centred",
-      { role: "status" },
-      h("p.figure.large", null, String(people)),
-      h("h2", null, `${people === 1 ? "person" : "people"} in ${area?.name}`),
-      low < high && h("p", null, `Between ${low} and ${high}`),
-      h("p.quiet", null, `${plural(speakers, "voice")}, ${plural(carried_phones, "carried phone")}. `, notes.join(" ")),
-      h("p.quiet", null, "The microphone is off, and the sound has been dropped."),
-      button("tonal", { onclick: () => this.#stop() }, "Count again"),
-    );
-  }
-}
-
-if (!customElements.get("csi-rooms-count")) customElements.define("csi-rooms-count", CsiRoomsCount);
+import{A as q,B as L,O as N,Q as B,a as k,b as r,d as g,e as P,f,g as v,j as E,k as n,l as _,p as M,q as h,s as b,t as S,v as C,w as I,x as D,y,z as U}from"../chunks/chunk-JA2CTW3N.js";import"../chunks/chunk-SU5MBJPV.js";import"../chunks/chunk-AVAYBE7F.js";import{b as u}from"../chunks/chunk-HZWT6QKO.js";var H=`main{display:grid;gap:16px;max-width:560px;margin:0 auto;padding:16px}section{display:grid;gap:16px;padding:20px}.chips{gap:8px}.centred{justify-items:center;gap:12px;padding-block:28px;text-align:center}.centred [role=status]{display:grid;gap:12px}.centred h2{font-size:20px}.centred .meter{width:100%}.centred .actions{justify-content:center}.figure{font-size:36px;font-variant-numeric:tabular-nums;line-height:1}.figure.large{color:var(--accent);font-size:88px}.live{border:2px solid var(--error-color)}.microphone{--mdc-icon-size: 48px;display:grid;place-items:center;width:96px;height:96px;margin:24px 0 32px;border-radius:50%;background:var(--error-color);color:#fff;box-shadow:0 0 0 calc(6px + 26px * var(--loudness)) color-mix(in srgb,var(--error-color) 22%,transparent);transition:box-shadow .12s}summary{padding:14px 20px;font-weight:500;cursor:pointer}details>:not(summary){display:block;margin:0 20px 16px}code{padding:12px;border-radius:10px;background:var(--wash);font-size:13px;overflow-wrap:anywhere;user-select:all}
+`;function z({sources:c=["voices","phones"],speakers:t,carried_phones:e}){let s=[c.includes("voices")&&n("count.voices",{count:t}),c.includes("phones")&&n("count.phones",{count:e})].filter(o=>o!==!1);return s.length?n("count.from",{sources:_(s)}):n(c.includes("movement")?"count.from_movement":"count.nobody")}function T(c,t,e){let{people:s,low:o,high:i}=t;return r`
+    <p class="figure large">${i===null&&s?`${s}+`:s}</p>
+    <h2>${n("count.people",{count:s,room:c})}</h2>
+    <p>${z(t)}</p>
+    ${i!==null&&o<i?r`<p>${n("count.range",{low:o,high:i})}</p>`:g}
+    <p class="quiet">${[n("count.silent_people"),...e].join(" ")}</p>
+    <p class="quiet">${n("count.dropped")}</p>
+  `}var W={echoCancellation:!1,noiseSuppression:!1,autoGainControl:!1},K=[-5.85,-4.42,-.92,8.17],G=7200,x=class{constructor(){this.hasMotion=!1;this.#e=new AudioContext;this.#s=new AbortController;this.#t=[]}#e;#s;#t;async open(t,e){let{signal:s}=this.#s,o=window.DeviceMotionEvent?.requestPermission?.().catch(()=>{}),i=await navigator.mediaDevices.getUserMedia({audio:W});this.#n(()=>i.getTracks().forEach(a=>a.stop())),s.throwIfAborted(),await Promise.all([o,this.#e.audioWorklet.addModule(new URL("downsample.js",import.meta.url))]);let l={channelCount:1,channelCountMode:"explicit"},w=new AudioWorkletNode(this.#e,"downsample",l);w.port.onmessage=({data:a})=>{s.aborted||t(a,new Float32Array(this.#t.splice(0)))},[...K.map(a=>new BiquadFilterNode(this.#e,{frequency:G,Q:a})),w,this.#e.destination].reduce((a,p)=>a.connect(p),this.#e.createMediaStreamSource(i)),await this.#e.resume(),i.getAudioTracks()[0]?.addEventListener("ended",e,{signal:s});let O=performance.now(),R=({timeStamp:a,accelerationIncludingGravity:p})=>{typeof p?.x=="number"&&(this.hasMotion=!0,this.#t.push((a-O)/1e3,p.x,p.y??0,p.z??0))};window.addEventListener("devicemotion",R,{signal:s}),navigator.wakeLock?.request().then(a=>this.#n(()=>{a.release()}),()=>{})}close(){this.#s.signal.aborted||(this.#s.abort(),this.#e.close())}#n(t){this.#s.signal.aborted?t():this.#s.signal.addEventListener("abort",t)}};var V={audio:"a",motion:"m",finish:"f",cancel:"c"},[F,Q]=[-65,-20],Z=32768,$=class{constructor(t,e,s){this.hass=t;this.area=e;this.changed=s;this.progress={phase:"starting"};this.loudness=0;this.sensors=new x;this.#t=new AbortController;this.finish=()=>{this.progress.phase==="listening"&&(this.sensors.close(),this.#r("finish"),this.#o({...this.progress,phase:"waiting"}))};this.cancel=()=>{this.#e===void 0?(this.close(),this.#o({phase:"cancelled",kept:null})):(this.sensors.close(),this.#r("cancel"),this.#o({phase:"cancelling"}))};this.#i=()=>{document.hidden&&this.finish()};this.#l=(t,e)=>{if(this.progress.phase!=="listening")return;this.#r("audio",t),e.length&&this.#r("motion",e);let s=t.reduce((o,i)=>o+(i/Z)**2,0)/t.length;this.loudness=Math.max(0,Math.min(1,(10*Math.log10(s)-F)/(Q-F))),this.changed()};this.#d=()=>{this.#c({message:n("count.disconnected")})};this.#n().catch(o=>this.#c(o))}#e;#s;#t;close(){this.#t.signal.aborted||(this.#t.abort(),this.sensors.close(),this.hass.connection.removeEventListener("disconnected",this.#d),this.#s?.then(t=>t()).catch(()=>{}))}async#n(){let{signal:t}=this.#t,{connection:e}=this.hass;await this.sensors.open(this.#l,this.finish),t.throwIfAborted(),document.addEventListener("visibilitychange",this.#i,{signal:t}),e.addEventListener("disconnected",this.#d);let s={type:`${v}/people/share`,area_id:this.area.area_id},o=i=>{this.#a(i)};this.#s=e.subscribeMessage(o,s,{resubscribe:!1}),await this.#s}async#a(t){let{phase:e}=this.progress;if(!(this.#t.signal.aborted||e==="cancelling"&&!["cancelled","failed"].includes(t.phase)))switch(t.phase){case"joined":this.#e=t.handler;break;case"listening":{let s=performance.now()+1e3*t.seconds_left;this.#o({...t,endsAt:s,phase:e==="waiting"?e:"listening"}),this.#i();break}case"counting":this.sensors.close(),this.#o(t);break;case"cancelled":this.close(),this.#o(t);break;case"done":{let s=await Promise.all(t.notes.map(o=>y(this.hass,o)));if(this.progress.phase==="cancelling")return;this.close(),this.#o({phase:"done",count:t,notes:s});break}case"failed":await this.#c(t)}}#i;#l;#r(t,e=new Uint8Array){let s=new Uint8Array(2+e.byteLength);s.set([this.#e??0,V[t].charCodeAt(0)]),s.set(new Uint8Array(e.buffer),2),this.hass.connection.socket?.send(s)}#d;async#c(t){if(this.#t.signal.aborted)return;this.close();let e=`count.microphone.${t instanceof DOMException?t.name:""}`;this.#o({phase:"failed",message:E(e)?n(e):await y(this.hass,t)})}#o(t){this.progress=t,this.changed()}};var d=class extends I{constructor(){super();this.narrow=!1;this.areaId=new URLSearchParams(location.search).get("area");this.#e=async()=>{this.obstacle=await this.hass.callWS({type:`${v}/people/check`}).then(()=>{},e=>e.translation_key?y(this.hass,e):void 0)};this.#s=()=>{this.share?.close(),this.share=void 0};new U(this),q(this)}static{this.styles=[k(L),k(H)]}disconnectedCallback(){super.disconnectedCallback(),this.#s()}hassChanged(e){return["areas","dockedSidebar","connected"].some(s=>this.hass[s]!==e[s])}willUpdate(e){let s=e.get("hass")?.connected===!1;(e.has("loadedLanguage")||s)&&this.#e()}render(){let{share:e}=this,s=e?this.#t(e):this.#n();return r`${C(this,n("count.title"))}
+      <main>${B(e?.progress.phase,s)}</main>`}#e;#s;#t(e){let{progress:s}=e;switch(s.phase){case"listening":return this.#i(e,s);case"done":return r`<section class="card centred">
+          <div role="status">${T(e.area.name,s.count,s.notes)}</div>
+          ${h("tonal",n("count.again"),this.#s)}
+        </section>`;case"cancelled":{let o=s.kept===null?"":n("count.kept",{count:s.kept});return this.#n(b("info",n("count.cancelled"),`${n("count.cancelled.text")} ${o}`))}case"failed":return this.#n(b("error",n("error.title"),s.message));default:{let o=s.phase==="waiting"&&s.phones===1?"counting":s.phase;return r`<section class="card centred">
+          <div class="spinner"></div>
+          <h2 role="status">${n(`count.${o}`)}</h2>
+          <p class="quiet">${n(o==="starting"?"count.allow":"count.microphone_off")}</p>
+          ${h("plain",n("common.cancel"),e.cancel,{disabled:o==="cancelling"})}
+        </section>`}}}#n(e){let s=N(this.hass),o=this.hass.areas[this.areaId??""],i=()=>this.share=o&&new $(this.hass,o,()=>this.requestUpdate()),l=m=>r`<button
+        type="button"
+        class="choice"
+        ?data-ticked=${m===o}
+        aria-pressed=${m===o}
+        @click=${()=>this.areaId=m.area_id}
+      >
+        <span>${m.name}</span>
+      </button>`,w=!o||!isSecureContext||!!this.obstacle;return r`
+      ${this.obstacle?b("error",n("count.unavailable"),this.obstacle,h("plain",n("common.retry"),this.#e)):e}
+      ${isSecureContext?g:b("warning",n("count.https"),n("count.https.text"))}
+      <section class="card">
+        <h2>${n("common.which_room")}</h2>
+        ${s.length?r`<div class="chips">${s.map(l)}</div>`:r`<p>${n("count.no_areas")}</p>`}
+        <p class="quiet">${n("count.explanation")}</p>
+        ${h("filled",n("count.start"),i,{icon:"mdi:microphone",disabled:w})}
+      </section>
+      ${this.#a(o)}
+    `}#a(e){return r`<details class="card" @toggle=${async()=>{let o={type:`${v}/people/push_address`},i=await this.hass.callWS(o).catch(()=>{});this.pushAddress=i&&new URL(i.address,location.origin).href}}>
+      <summary>${n("count.logger")}</summary>
+      <p class="quiet">${n("count.logger.text")}</p>
+      ${e?r`<code>${this.pushAddress&&`${this.pushAddress}?area=${encodeURIComponent(e.area_id)}`}</code>`:r`<p>${n("count.logger.choose")}</p>`}
+    </details>`}#i(e,{endsAt:s,seconds:o,phones:i}){let l=Math.max(0,Math.round((s-performance.now())/1e3));return r`<section class="card centred live">
+      <div class="microphone" style="--loudness: ${e.loudness.toFixed(2)}">${M("mdi:microphone")}</div>
+      <h2 role="status">${n("count.listening",{room:e.area.name})}</h2>
+      <p class="figure" role="timer">${Math.floor(l/60)}:${String(l%60).padStart(2,"0")}</p>
+      ${S(1-l/o)}
+      <p class="quiet">
+        ${n(e.sensors.hasMotion?"count.sharing_both":"count.sharing_microphone")}
+        ${i>1?n("count.taking_part",{count:i}):g} ${n("count.keep_open")}
+      </p>
+      <div class="actions">
+        ${h("plain",n("common.cancel"),e.cancel)} ${h("filled",n("count.stop"),e.finish)}
+      </div>
+    </section>`}};u([P({type:Boolean})],d.prototype,"narrow",2),u([f()],d.prototype,"areaId",2),u([f()],d.prototype,"share",2),u([f()],d.prototype,"obstacle",2),u([f()],d.prototype,"pushAddress",2);D("csi-rooms-count",d);

@@ -1,0 +1,1 @@
+var a=["en"];export{a};
