@@ -87,10 +87,16 @@ def data_frames(times: Times, device: str, access_point: str, levels: Levels, fr
     return _radiotap(times, levels, frequency, _side_by_side(len(times), _wifi_header(0x0148, device, access_point)))
 
 
-def esp32_lines(times: Times, device: str, levels: Levels, channel: Channel, wifi_channel: int = 6) -> Records:
-    """Lines of ESP32-CSI-Tool in passive mode, with its clock set. The channel has ESP32_SUBCARRIERS, one antenna."""
+def esp32_samples(channel: Channel) -> NDArray[np.int8]:
+    """(frames, 128): the imaginary and the real part of each of 64 bins, as an ESP32 gives them."""
     values = _samples(channel, ESP32_SUBCARRIERS, 64, 24, np.int8)[..., ::-1].reshape(-1, 128)
     values[:, :4] = 110, 96, 6, 0  # the chip overwrites the first two bins
+    return values
+
+
+def esp32_lines(times: Times, device: str, levels: Levels, channel: Channel, wifi_channel: int = 6) -> Records:
+    """Lines of ESP32-CSI-Tool in passive mode, with its clock set. The channel has ESP32_SUBCARRIERS, one antenna."""
+    values = esp32_samples(channel)
     lists = _ESP32_NUMBERS[values.astype(np.intp) + 128].view(f"V{128 * _ESP32_NUMBERS.itemsize}").ravel().tolist()
     line = f"CSI_DATA,PASSIVE,{device.upper()},%d,11,0,0,0,0,0,0,0,0,0,-95,0,{wifi_channel},0,%d,0,110,0,1,%d.%06d,128,"
     template = line.encode() + b"[%s]\n"

@@ -9,7 +9,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from .plan import Plan, Points, random_plan
-from .radio import Building, Channel, Physics, Receiver, random_physics
+from .radio import Building, Channel, Listener, Physics, random_physics
+from .solid import SolidBuilding
 from .tracks import Track, random_habits, resident
 
 type Radio = Literal["bfi", "esp32", "rssi"]
@@ -47,6 +48,10 @@ class Device:
     """When it was put down, and where."""
     carrier: Track | None = None
     outages: list[tuple[float, float]] = field(default_factory=list)
+    access_point: int = 0
+    """Which of the home's `access_points` it has joined."""
+    doze: float = 0.0
+    """Seconds between its wakings, if it sleeps. It then answers in bunches."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,7 @@ class Home:
 
     seed: int
     radio: Radio
-    building: Building
+    building: Building | SolidBuilding
     devices: list[Device]
     receivers: list[Points]
     bodies: list[Track] = field(default_factory=list)
@@ -76,6 +81,10 @@ class Home:
     """In dB."""
     interference: float = 0.0
     """How much the noise differs from frame to frame, in nepers."""
+    access_points: list[Points] = field(default_factory=list)
+    """Each is on a channel of its own."""
+    nodes: dict[int, str] = field(default_factory=dict)
+    """The receivers that are devices too. Each hears only its access point's channel, and has a link to that point."""
 
     @property
     def plan(self) -> Plan:
@@ -103,12 +112,18 @@ class Home:
     ) -> Iterator[Signal]:
         """Each device's frames in a span of time. A subcarrier has the noise of the mean of `pooled` real ones."""
         carrier = 5.2e9 if self.radio == "bfi" else 2.44e9
-        listeners: dict[tuple[float, ...], Receiver] = {}
+        listeners: dict[tuple[float, ...], Listener] = {}
+        node = next((device for device in self.devices if device.mac == self.nodes.get(receiver)), None)
         for number, device in enumerate(self.devices):
+            if node and device.access_point != node.access_point:
+                continue
             seed = [self.seed, receiver, number, int(start * 1000)]
             rng = np.random.default_rng(seed)
             ticks = np.arange(np.ceil(start * device.rate), np.ceil(end * device.rate))
             times = (ticks + rng.uniform(0, 0.2, len(ticks)) + number * 0.618 % 0.8) / device.rate
+            if device.doze:  # each reply waits for the next waking, and those of one bunch are under 3 ms apart
+                wakings = np.ceil(times / device.doze) * device.doze
+                times = wakings + 0.003 * (1 + (times - wakings) / device.doze)
             heard = rng.random(len(times)) > 0.03
             for began, ended in device.outages:
                 heard &= (times < began) | (ended <= times)
@@ -117,8 +132,10 @@ class Home:
             radio: Radio = "rssi" if self.radio == "bfi" and not device.reports else self.radio
             antennas = device.antennas if radio == "bfi" else 1
             spot = self.receivers[receiver] if receiver or device.peer is None else device.peer
+            if device is node:  # a channel is the same in both directions
+                spot = self.access_points[device.access_point]
             if (key := (antennas, *spot)) not in listeners:
-                listeners[key] = Receiver(self.building, spot, antennas, subcarriers, carrier)
+                listeners[key] = self.building.listener(spot, antennas, subcarriers, carrier)
             channel = self._channel(device, listeners[key], times, [*seed, 1])
 
             power = np.vecdot(channel, channel).real / channel.shape[1]
@@ -138,7 +155,7 @@ class Home:
             if len(levels):
                 yield Signal(device.mac, radio, times[heard], channel.reshape(len(levels), -1, antennas), levels)
 
-    def _channel(self, device: Device, listener: Receiver, times: NDArray[np.float64], seed: list[int]) -> Channel:
+    def _channel(self, device: Device, listener: Listener, times: NDArray[np.float64], seed: list[int]) -> Channel:
         if device.carrier is not None:
             return listener.carried(device.carrier, times, seed)
         spots = [device.spot, *(spot for _, spot in device.moves)]

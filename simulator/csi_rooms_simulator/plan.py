@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 type Points = NDArray[np.float64]
-"""(..., 2) in metres."""
+"""(..., 2) in metres. An antenna's spot may have a third number: its height above the floor."""
 
 NAMES = ("Living room", "Kitchen", "Bedroom", "Office", "Dining room", "Guest room", "Bathroom", "Hall", "Laundry")
 CELL = 0.33
@@ -38,12 +38,36 @@ class Wall:
 
 
 @dataclass(frozen=True)
+class Stairs:
+    """The way between two storeys. The plan draws the upper one beside the lower, `shift` metres along x."""
+
+    rooms: tuple[int, int]
+    """The room at the foot, and the room at the head."""
+    foot: Points
+    shift: float
+
+    def doorway(self, room: int) -> Points:
+        """The spot at this room's end of the stairs."""
+        return np.asarray(self.foot + np.array([self.shift * (room == self.rooms[1]), 0]))
+
+
+@dataclass(frozen=True)
 class Plan:
-    """One storey. Rooms are numbered from the largest down."""
+    """One storey, or two with stairs. Each storey's rooms are numbered from the largest down."""
 
     boxes: Points
     """(rooms, 2, 2): each room's lowest and highest corner."""
     walls: tuple[Wall, ...]
+    stairs: Stairs | None = None
+
+    @property
+    def passages(self) -> list[Wall | Stairs]:
+        """The ways from one room into another."""
+        return [*(wall for wall in self.walls if wall.door is not None), *([self.stairs] if self.stairs else [])]
+
+    def upstairs(self, points: Points) -> NDArray[np.bool_]:
+        """Whether each point is on the upper storey."""
+        return points[..., 0] >= (self.stairs.shift if self.stairs else np.inf)
 
     @property
     def names(self) -> list[str]:
@@ -59,12 +83,12 @@ class Plan:
         return (np.indices(self._shape.tolist()).reshape(2, -1).T + 0.5) * CELL
 
     def cell_of(self, points: Points) -> NDArray[np.int64]:
-        index = np.clip((points / CELL).astype(np.int64), 0, self._shape - 1)
+        index = np.clip((points[..., :2] / CELL).astype(np.int64), 0, self._shape - 1)
         return np.asarray(index[..., 0] * self._shape[1] + index[..., 1])
 
     def room_of(self, points: Points) -> NDArray[np.int64]:
         """The room that holds each point, or is nearest to it."""
-        points = points[..., None, :]
+        points = points[..., None, :2]
         return np.asarray(np.maximum(self.boxes[:, 0] - points, points - self.boxes[:, 1]).max(-1).argmin(-1))
 
     def spots(self, room: int, count: int, rng: np.random.Generator, margin: float = 0.4) -> Points:
@@ -89,19 +113,24 @@ class Plan:
     def route(self, start: int, goal: int) -> Points:
         """The doorways on the way through the fewest rooms."""
         routes: dict[int, list[Points]] = {start: []}
+        passages = self.passages
         while goal not in routes:
             for room in list(routes):
-                for wall in self.walls:
-                    if wall.door is not None and room in wall.rooms:
-                        beyond = sum(wall.rooms) - room
-                        routes.setdefault(beyond, [*routes[room], wall.doorway(room), wall.doorway(beyond)])
+                for way in passages:
+                    if room in way.rooms and (beyond := sum(way.rooms) - room) not in routes:
+                        routes[beyond] = [*routes[room], way.doorway(room), way.doorway(beyond)]
         return np.reshape(routes[goal], (-1, 2))
 
 
 def random_plan(rooms: int, wall_loss: float, rng: np.random.Generator) -> Plan:
-    """Cuts a rectangle into rooms, and opens enough doors to reach them all."""
+    """One storey of 10 to 22 square metres a room."""
     area, aspect = rooms * rng.uniform(10, 22), rng.uniform(1, 2)
-    pieces = [np.array([[0, 0], [np.sqrt(area * aspect), np.sqrt(area / aspect)]])]
+    return divide(np.array([[0, 0], [np.sqrt(area * aspect), np.sqrt(area / aspect)]]), rooms, wall_loss, rng)
+
+
+def divide(outline: Points, rooms: int, wall_loss: float, rng: np.random.Generator) -> Plan:
+    """Cuts a rectangle into rooms, and opens enough doors to reach them all."""
+    pieces = [outline]
     while len(pieces) < rooms:
         box = pieces.pop(int(np.argmax([np.prod(high - low) * rng.uniform(0.6, 1) for low, high in pieces])))
         axis, first, second = int(np.argmax(box[1] - box[0])), box.copy(), box.copy()

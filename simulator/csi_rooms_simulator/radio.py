@@ -3,8 +3,10 @@
 Two-dimensional. A signal reaches a spot straight, through walls, and as the diffuse field that fills each room.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,7 +88,7 @@ def random_physics(rng: np.random.Generator) -> Physics:
     )
 
 
-def _turned(radians: NDArray[np.floating]) -> Channel:
+def phasor(radians: NDArray[np.floating]) -> Channel:
     """Like `np.exp(1j * radians)`, and many times faster."""
     radians, turned = radians.astype(np.float32), np.empty(radians.shape, np.complex64)
     turned.real, turned.imag = np.cos(radians), np.sin(radians)
@@ -117,10 +119,14 @@ class Building:
         absorption = np.ptp(plan.boxes, axis=1).sum(1)
         self._diffuse = np.linalg.inv(np.diag(absorption + leak.sum(1)) - leak) * 8 * physics.diffuse
 
+    def listener(self, spot: Points, antennas: int, subcarriers: NDArray[np.integer], carrier: float) -> Listener:
+        """A receiver on this spot. `carrier` is in Hz."""
+        return Receiver(self, spot, antennas, subcarriers, carrier)
+
     def reach(self, starts: Points, ends: Points) -> NDArray[np.float64]:
         """(starts, ends): amplitude, relative to that of a free path of 1 m."""
         plan, physics = self.plan, self.physics
-        patches = (_turned(7 * starts @ self._ripples) @ _turned(ends @ self._ripples).T).real / np.sqrt(3)
+        patches = (phasor(7 * starts @ self._ripples) @ phasor(ends @ self._ripples).T).real / np.sqrt(3)
         straight = np.hypot(_distances(starts, ends), physics.height) ** -physics.exponent
         straight *= 10 ** ((physics.patchiness * patches - plan.loss(starts, ends)) / 10)
         return np.asarray(np.sqrt(straight + self._diffuse[plan.room_of(starts)][:, plan.room_of(ends)]))
@@ -141,13 +147,63 @@ class Building:
         return np.asarray(physics.forward * np.exp(-detour / physics.forward_width) * 10 ** (-walls / 20), np.float32)
 
 
-class Receiver:
-    """A row of antennas half a wavelength apart. Channels are flat: (..., subcarriers * antennas)."""
+class Paths(NamedTuple):
+    """One link's channel in a still home, and what an adult in each cell adds to it."""
+
+    still: Channel
+    body_echoes: Channel
+    """(cells, ...). Its phase turns as the body sways."""
+    shadows: Channel
+    """(cells, ...)."""
+
+
+class Listener(ABC):
+    """A receiver's row of antennas, half a wavelength apart. Channels are flat: (..., subcarriers * antennas)."""
+
+    plan: Plan
+
+    @abstractmethod
+    def paths(self, spot: Points) -> Paths:
+        """The link from a device that stands on this spot."""
+
+    @abstractmethod
+    def from_cells(self, cells: NDArray[np.int64]) -> tuple[Channel, Channel]:
+        """For a device that is carried in each of these cells: the straight path, and all other paths together."""
+
+    def fixed(self, spot: Points, bodies: Sequence[Track], times: NDArray[np.float64], seed: list[int]) -> Channel:
+        """The channel from a device that stands on this spot, while these bodies move."""
+        (still, body_echoes, shadows), rng = self.paths(spot), np.random.default_rng(seed)
+        channel = np.tile(still, (len(times), 1))
+        for body in bodies:
+            points, sways = body.at(times)
+            here = np.flatnonzero(sways >= 0)
+            cell, sways = self.plan.cell_of(points[here]), sways[here]
+            swell, phase = rng.standard_normal((2, len(here)), np.float32) * np.array(
+                [np.minimum(sways, 1), sways], np.float32
+            )
+            change = (body_echoes * body.size).take(cell, 0)
+            change *= (np.exp(swell / 3) * phasor(phase))[:, None]
+            change += (shadows * body.size).take(cell, 0)
+            channel[here if len(here) < len(times) else slice(None)] += change
+        return channel
+
+    def carried(self, carrier: Track, times: NDArray[np.float64], seed: list[int]) -> Channel:
+        """The channel from a device that goes along this track: NaN while it is out of the home."""
+        points, sways = carrier.at(times)
+        cells, which = np.unique(self.plan.cell_of(points), return_inverse=True)
+        straight, echoes = self.from_cells(cells)
+        turn = np.exp(1j * np.nan_to_num(sways) * np.random.default_rng(seed).standard_normal(len(times)))
+        turn[np.isnan(sways)] = np.nan
+        return np.asarray(straight[which] + echoes[which] * turn[:, None], np.complex64)
+
+
+class Receiver(Listener):
+    """A listener in a flat `Building`."""
 
     def __init__(
         self, building: Building, spot: Points, antennas: int, subcarriers: NDArray[np.integer], carrier: float
     ) -> None:
-        self.building, self.spot, self.antennas = building, spot[None], antennas
+        self.building, self.plan, self.spot, self.antennas = building, building.plan, spot[None], antennas
         self._wavenumbers = 2 * np.pi * (carrier + subcarriers * SUBCARRIER_SPACING) / LIGHT
         self._from_cells = self._arrivals(building.plan.cells)
         bounced = building.physics.bounced
@@ -157,13 +213,13 @@ class Receiver:
         self._shade = building.shade(building.furniture, self.spot)
 
     def _delays(self, lengths: NDArray[np.float64]) -> Channel:
-        return np.repeat(_turned(lengths[..., None] * -self._wavenumbers), self.antennas, axis=-1)
+        return np.repeat(phasor(lengths[..., None] * -self._wavenumbers), self.antennas, axis=-1)
 
     def _arrivals(self, points: Points) -> Channel:
         """The channel along the last leg, from each point."""
         lengths = _distances(self.spot, points)[0]
         bearings = (points - self.spot) @ [0.8, 0.6] / (lengths + 1e-9)
-        steering = np.tile(_turned(np.pi * np.outer(bearings, range(self.antennas))), len(self._wavenumbers))
+        steering = np.tile(phasor(np.pi * np.outer(bearings, range(self.antennas))), len(self._wavenumbers))
         legs = self.building.reach(self.spot, points).T * self._delays(lengths) * steering
         return np.asarray(legs, np.complex64)
 
@@ -173,35 +229,16 @@ class Receiver:
         first = self.building.reach(spots, furniture)[..., None] * self._delays(_distances(spots, furniture))
         return self._arrivals(spots), (first * self._from_furniture).astype(np.complex64)
 
-    def fixed(self, spot: Points, bodies: Sequence[Track], times: NDArray[np.float64], seed: list[int]) -> Channel:
-        """The channel from a device that stands on this spot, while these bodies move."""
-        building, cells, rng = self.building, self.building.plan.cells, np.random.default_rng(seed)
+    def paths(self, spot: Points) -> Paths:
+        building, cells = self.building, self.building.plan.cells
         (straight,), (echoes,) = self._paths(spot[None])
         passed = (1 - self._shade) * (1 - building.shade(spot[None], building.furniture))
         shadows = (passed - 1) @ echoes - building.shade(spot[None], self.spot) * straight
         first = (building.physics.echo * building.reach(spot[None], cells).T).astype(np.float32)
         body_echoes = first * self._delays(_distances(spot[None], cells)[0]) * self._from_cells
         body_echoes += building.onwards(spot, self.spot[0])[:, None] * straight
+        return Paths((straight + echoes.sum(0)).astype(np.complex64), body_echoes, shadows)
 
-        channel = np.tile((straight + echoes.sum(0)).astype(np.complex64), (len(times), 1))
-        for body in bodies:
-            points, sways = body.at(times)
-            here = np.flatnonzero(sways >= 0)
-            cell, sways = building.plan.cell_of(points[here]), sways[here]
-            swell, phase = rng.standard_normal((2, len(here)), np.float32) * np.array(
-                [np.minimum(sways, 1), sways], np.float32
-            )
-            change = (body_echoes * body.size).take(cell, 0)
-            change *= (np.exp(swell / 3) * _turned(phase))[:, None]
-            change += (shadows * body.size).take(cell, 0)
-            channel[here if len(here) < len(times) else slice(None)] += change
-        return channel
-
-    def carried(self, carrier: Track, times: NDArray[np.float64], seed: list[int]) -> Channel:
-        """The channel from a device that goes along this track: NaN while it is out of the home."""
-        points, sways = carrier.at(times)
-        cells, which = np.unique(self.building.plan.cell_of(points), return_inverse=True)
+    def from_cells(self, cells: NDArray[np.int64]) -> tuple[Channel, Channel]:
         straight, echoes = self._paths(self.building.plan.cells[cells])
-        turn = np.exp(1j * np.nan_to_num(sways) * np.random.default_rng(seed).standard_normal(len(times)))
-        turn[np.isnan(sways)] = np.nan
-        return np.asarray(straight[which] + echoes.sum(1)[which] * turn[:, None], np.complex64)
+        return straight, echoes.sum(1)

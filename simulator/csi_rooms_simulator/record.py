@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from csi_rooms_engine.types.records import Link, Windows
 from csi_rooms_measure import frames
-from csi_rooms_measure.windows import BANDS, WINDOW, Meter
+from csi_rooms_measure.windows import BANDS, WALK_WINDOW_SECONDS, WINDOW, WINDOW_SECONDS, Meter
 
 from .encode import psi
 from .home import Home, Signal
@@ -13,17 +13,25 @@ from .home import Home, Signal
 PSI_STEP = np.pi / 32
 
 
-def record(home: Home, start: float, end: float, seconds: int = 10) -> Windows:
-    """Windows of this length from every receiver. One subcarrier stands for each of the meter's bands."""
+def receiver_name(number: int) -> str:
+    """What the links of a home's receiver call it."""
+    return f"receiver {number}"
+
+
+def record(home: Home, start: float, end: float, seconds: int = WINDOW_SECONDS) -> Windows:
+    """Windows of this length from every receiver. One subcarrier stands for each of the meter's bands.
+
+    Windows of `WALK_WINDOW_SECONDS` are marked as those of a guided walk.
+    """
     pooled = 8 if home.radio == "bfi" else 4
     subcarriers = np.linspace(-6, 6, 4 if home.radio == "rssi" else BANDS).astype(int) * pooled
     links, parts = list[Link](), [np.empty(0, WINDOW)]
     for receiver in range(len(home.receivers)):
         for signal in home.signals(receiver, start, end, subcarriers, pooled):
             for batch in _frames(signal, pooled):
-                parts.append(Meter().measure(batch, seconds))
+                parts.append(Meter().measure(batch, seconds, walk=seconds == WALK_WINDOW_SECONDS))
                 parts[-1]["link"] = len(links)
-                links.append(Link(f"receiver {receiver}", *batch.link))
+                links.append(Link(receiver_name(receiver), *batch.link))
     return Windows(tuple(links), np.concatenate(parts))
 
 

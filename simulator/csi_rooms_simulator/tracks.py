@@ -11,6 +11,7 @@ from .plan import Plan, Points
 WALKING = 6.0
 """The sway of a body that walks: enough to make its echo's phase random."""
 DAY = 86400
+STAIRS_SECONDS = 6
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,11 @@ class Walker:
 
     def walk(self, points: Points) -> None:
         for point in points:
-            self._add(point, float(np.hypot(*(point - self._points[-1]))) / self.speed + 0.1, WALKING)
+            if self.plan.stairs and self.plan.upstairs(point) != self.plan.upstairs(self._points[-1]):
+                self.stay(STAIRS_SECONDS, WALKING)
+                self._add(point, 0.001, WALKING)  # at once, or the track would cross the rooms that are drawn between
+            else:
+                self._add(point, float(np.hypot(*(point - self._points[-1]))) / self.speed + 0.1, WALKING)
 
     def enter(self, room: int) -> None:
         self.walk(self.plan.route(self.room, room))

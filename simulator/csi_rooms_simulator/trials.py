@@ -2,18 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from csi_rooms_engine.types.records import Visit, Windows
+from csi_rooms_engine.types.records import ReceiverSite, Visit, Windows
 
 from . import tracks
 from .home import Home, Radio, mac_address, random_home
-from .record import record
+from .record import receiver_name, record
 
 START = 1_800_000_000
 RADIOS: tuple[Radio, ...] = ("bfi", "esp32", "rssi")
 WALK_RATE = 5
+
+
+class Pace(NamedTuple):
+    """How a guided walk is made. The defaults are the product's, in a home whose pings are shared among many."""
+
+    room_seconds: float = 45
+    rate: float = 2
+    """Frames a second from each device, as a multiple of its usual rate."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,13 @@ class Trial:
         """The truth, for the devices that stay put."""
         mobile = self.mobile
         return {mac: room for mac, room in self.home.rooms.items() if mac not in mobile}
+
+    @property
+    def sites(self) -> dict[str, ReceiverSite]:
+        """Each receiver's room, and its address if it is a node."""
+        home = self.home
+        rooms = (home.plan.names[home.plan.room_of(spot)] for spot in home.receivers)
+        return {receiver_name(at): ReceiverSite(home.nodes.get(at), room) for at, room in enumerate(rooms)}
 
 
 def any_home(seed: int, sizes: Sequence[int] = (2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 9)) -> Home:
@@ -105,17 +121,26 @@ def add_nuisances(home: Home, people: list[tracks.Track], start: float, end: flo
         add_device(moves=list(zip((start + moments * (end - start)).tolist(), spots, strict=True)))
 
 
-def trial(home: Home, hours: float, residents: int, walk: bool = False, messy: bool = False, skipped: int = 0) -> Trial:
+def trial(
+    home: Home,
+    hours: float,
+    residents: int,
+    walk: bool = False,
+    messy: bool = False,
+    skipped: int = 0,
+    pace: Pace | None = None,
+) -> Trial:
     """A guided walk, if asked for, and then this many hours of life with a motion sensor in every room.
 
-    The walk leaves out `skipped` rooms, or all but one.
+    The walk leaves out `skipped` rooms, or all but one. Without a `pace`, it takes 25 to 75 s a room at `WALK_RATE`.
     """
     rng, plan = np.random.default_rng([home.seed, 3]), home.plan
     people, windows, visits, begins = [], [], [], float(START)
     if walk:
         order, still = rng.permutation(len(plan.boxes)).tolist(), rng.choice([5, 20, 60, 60])
         order = order[: max(1, len(order) - skipped)]
-        walker, spans = tracks.guided_walk(plan, order, START + still, rng.uniform(25, 75), rng, rng.choice([0, 0, 2]))
+        seconds, haste = pace or (rng.uniform(25, 75), WALK_RATE)
+        walker, spans = tracks.guided_walk(plan, order, START + still, seconds, rng, rng.choice([0, 0, 2]))
         late = rng.choice([0, 0, 1, 3]) * rng.standard_normal((len(spans), 2))
         visits += [
             Visit(a + da, b + db, plan.names[room], True) for (a, b, room), (da, db) in zip(spans, late, strict=True)
@@ -133,7 +158,7 @@ def trial(home: Home, hours: float, residents: int, walk: bool = False, messy: b
     if messy:
         add_nuisances(home, people or home.bodies[: int(walk)], START, end, rng)
     if walk:
-        hurried = replace(home, devices=[replace(device, rate=device.rate * WALK_RATE) for device in home.devices])
+        hurried = replace(home, devices=[replace(device, rate=device.rate * haste) for device in home.devices])
         windows.append(record(hurried, START, begins, 2))
     windows += [
         record(home, at, min(at + tracks.DAY / 2, end)) for at in np.arange(begins, end, tracks.DAY / 2).tolist()
