@@ -279,6 +279,7 @@ def test_noise_of_any_shape_gives_answers_and_no_assignment(seed, devices, size)
     rows = np.zeros(size, WINDOW)
     rows["link"], rows["count"] = rng.integers(len(links), size=size), rng.choice([1, 10, 65535], size)
     rows["seconds"] = rng.choice(rng.choice([2, 10], 2), size)
+    rows["walk"] = rows["seconds"] == 2
     rows["start"] = START + rng.integers(size // 4 + 1, size=size) * rows["seconds"].astype(int)
     rows["variance"] = rng.choice([0, 1e-3, 50]) * rng.gamma(rng.choice([2, 50]), size=size)
     rows["level"] = rng.choice([-50, np.nan])

@@ -1,69 +1,45 @@
-"""Activity: how much each device's channel is disturbed, on one scale for every radio and every link.
-
-It is the logarithm of the variance above a link's own idle floor, over the link's own usual peak. So 0 is a strong
-response, and each unit below that is about 4 dB less.
-"""
+"""Activity: how much each device's channel is disturbed, from all of its links, on the scale of `scale.py`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
-from typing import NamedTuple
+from enum import IntEnum
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import grey_opening, uniform_filter1d
 
 from ..types.records import Link
-from .grid import SLOT, Floats, Grid
+from .grid import WALK_COLUMN_SECONDS, Floats, Grid, Indices
+from .scale import MOVEMENT_DEVIATIONS, Measured, Trait, measure_link
+from .scale import Scale as Scale
 
-FEWEST_WINDOWS, FEWEST_FRAMES = 8, 24
-"""A link with less than this is too quiet to measure."""
-FEWEST_COLUMNS = 30
+type Breaks = Mapping[tuple[str, str], Sequence[float]]
+"""By receiver and device: the moments, in order, at which either of them moved. A new scale is fitted from each."""
+
+MIN_COLUMNS = 30
 """With less movement than this, the liveliest windows still give a guess at the groups."""
-MOST_COLUMNS = 12000
+MAX_COLUMNS = 12000
 """The latest windows with movement that are used, besides those of guided walks: 33 hours of it."""
-MOST_VIEWS = 6
-HUM = 1800
-"""Seconds. What disturbs a link for this long without a break is a fan or interference, and not movement."""
-MOVING = 4.0
-"""Standard deviations above the floor at which a window shows movement."""
-STEADY_LEVEL = 256
-"""Windows over which a link's usual signal level is taken. Doors and warmth change it in the long run."""
-ROUNDING = 1 / 12
-"""The variance that rounding to whole dB adds, though a steady link may never show it."""
+MAX_VIEWS = 6
+"""Receivers that are also looked at alone."""
+RECEIVER_EVENNESS = 0.75
+"""A receiver's weights are divided by their sum to this power. At 1 all would count alike; at 0 the best would rule."""
 
 
-class Scale(NamedTuple):
-    """A link's idle and busy variance."""
+class Part(IntEnum):
+    """The rows of `Activity.parts`.
 
-    floor: float
-    hum: float
-    """The floor as it was last, with whatever hums."""
-    spread: float
-    """The idle variance's standard deviation, as a share of the floor, in a window of one frame."""
-    noise: float
-    """The smallest excess over the floor that a usual window can show."""
-    peak: float
-    weight: float
-    """Its say among the links of its device."""
-    level: float = np.nan
-    """Its usual signal level as it was last, in dBm."""
+    A body close to a device or to the straight path changes all subcarriers and antennas alike, so it shows in the
+    level and hardly in the shape.
+    """
 
-    def activity(self, variance: Floats, count: Floats, floor: float) -> Floats:
-        excess = variance - floor * (1 + self.spread / np.sqrt(count))
-        return np.asarray(np.log((np.maximum(excess, 0) + self.noise) / self.peak))
-
-
-class _Measured(NamedTuple):
-    """One link, in every column of the grid."""
-
-    scale: Scale
-    activity: Floats
-    deviations: Floats
-    """Standard deviations above its hum."""
-    dips: Floats
-    traits: Floats
+    SHAPE = 0
+    """The activity of the channel's shape alone."""
+    LEVEL = 1
+    """The activity of the signal level alone."""
+    DIP = 2
+    """The signal level less its usual value, in dB."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,174 +49,174 @@ class Activity:
     devices: list[str]
     starts: Floats
     seconds: Floats
+    """(columns,): when each starts, in epoch seconds, and how long it is."""
     values: Floats
     """(devices, columns), NaN in gaps."""
     parts: Floats
-    """(3, devices, columns): the activity of the channel's shape alone and of the signal level alone, and the dip.
-
-    The dip is the signal level less its usual value, in dB. A body close to a device or to the straight path changes
-    all subcarriers and antennas alike, so it shows in the level and hardly in the shape.
-    """
+    """(`Part`, devices, columns), NaN in gaps."""
     moving: Floats
     """(devices,): the number of columns in which each saw movement."""
     traits: Floats
-    """(devices, 6): depth, log of the peak, level in tens of dB, log frames a window, is `rssi`, receivers."""
+    """(devices, `Trait`)."""
     part_traits: Floats
-    """(2, devices, 4): the first four of those for each of the first two parts, or NaN."""
+    """(2, devices, 4): the traits before `Trait.LEVEL_ONLY`, of `Part.SHAPE` and of `Part.LEVEL`, or NaN."""
     scales: dict[Link, Scale]
+    receiver: str | None = None
+    """The one receiver that heard this, or None for all of them together."""
 
     @property
     def depth(self) -> Floats:
         """How far below 0 each device's activity is in a still home."""
-        return self.traits[:, 0]
+        return self.traits[:, Trait.DEPTH]
+
+    @property
+    def walk(self) -> NDArray[np.bool_]:
+        """Whether each column is made of windows that are marked as a guided walk's."""
+        return np.asarray(self.seconds == WALK_COLUMN_SECONDS)
 
     def of(self, chosen: Container[str]) -> Activity:
-        """Some of the devices."""
+        """Return the activity of some of the devices."""
         keep = [row for row, device in enumerate(self.devices) if device in chosen]
         return self.rows(keep, [self.devices[row] for row in keep])
 
     def rows(self, keep: list[int], devices: list[str]) -> Activity:
-        """Copies of these rows, under these names."""
+        """Return copies of these rows, under these names."""
         own = {name: getattr(self, name)[keep] for name in ("values", "moving", "traits")}
         return replace(self, devices=devices, parts=self.parts[:, keep], part_traits=self.part_traits[:, keep], **own)
 
-    def during(self, columns: NDArray[np.intp]) -> Activity:
-        """Some of the columns."""
+    def during(self, columns: Indices) -> Activity:
+        """Return a copy of some of the columns."""
         names = ("starts", "seconds", "values", "parts")
         return replace(self, **{name: getattr(self, name).take(columns, -1) for name in names})
 
 
-def _quantile(values: Floats, share: float) -> float:
-    """Without interpolation, which is many times faster than numpy's own."""
-    rank = round(share * (len(values) - 1))
-    return float(np.partition(values, rank)[rank])
+class _View:
+    """Gathers devices, as one receiver hears them or as all do."""
+
+    def __init__(self, grid: Grid, receiver: str | None) -> None:
+        self._grid, self._receiver = grid, receiver
+        self._devices: list[str] = []
+        self._rows: list[Floats] = []
+        self._seen: list[NDArray[np.bool_]] = []
+        self._votes = np.zeros(len(grid.starts), np.uint16)
+        self._traits: list[Sequence[float]] = []
+        self._part_traits: list[Floats] = []
+        self.scales: dict[Link, Scale] = {}
+
+    def add(self, device: str, links: Sequence[Measured], sums: Floats) -> None:
+        """Take in a device's links, with what `_sums` gives for them."""
+        shape_weight, shape, level_weight, level, dip_weight, dip, deviations = sums
+        with np.errstate(invalid="ignore"):  # Where no link was heard, 0 / 0 gives the NaN of a gap.
+            weight = shape_weight + level_weight
+            row = [(shape + level) / weight, shape / shape_weight, level / level_weight, dip / dip_weight]
+            above = deviations / weight
+        self._devices.append(device)
+        self._rows.append(np.array(row, np.float16))
+        self._seen.append(above > MOVEMENT_DEVIATIONS)
+        self._votes += self._seen[-1]
+        self._votes += above > 2 * MOVEMENT_DEVIATIONS
+        self._traits.append([*_mean_traits(links), min(len({one.link.receiver for one in links}), 3)])
+        kinds = ([one for one in links if _part(one.link) is part] for part in (Part.SHAPE, Part.LEVEL))
+        self._part_traits.append(np.array([_mean_traits(own)[: Trait.LEVEL_ONLY] for own in kinds]))
+        self.scales |= {one.link: one.scale for one in links}
+
+    def finish(self) -> Activity:
+        """Return what has been gathered, in the columns that matter."""
+        grid, rows, self._rows = self._grid, self._rows, []
+        # Something stirs when two devices see it, or one sees it plainly. Noise seldom does that twice in a row.
+        stirring = self._votes >= 2
+        lasting = stirring & np.roll(stirring, 1)
+        moving = np.array([np.count_nonzero(seen & lasting) for seen in self._seen], np.float32)
+        if rows and stirring.sum() < MIN_COLUMNS:
+            liveliest = np.nan_to_num(np.fmax.reduce([row[0] for row in rows]), nan=-np.inf)
+            stirring[np.argsort(-liveliest, stable=True)[:MIN_COLUMNS]] = True
+        latest = stirring & (np.cumsum(stirring[::-1])[::-1] <= MAX_COLUMNS)
+        columns = np.flatnonzero(latest | (grid.seconds == WALK_COLUMN_SECONDS))
+        values = np.empty((len(rows), len(columns)), np.float32)
+        parts = np.empty((len(Part), *values.shape), np.float16)
+        for number, row in enumerate(rows):
+            values[number], parts[:, number] = row[0, columns], row[1:].take(columns, 1)
+        return Activity(
+            self._devices,
+            grid.starts[columns].astype(float),
+            grid.seconds[columns].astype(float),
+            values,
+            parts,
+            moving,
+            np.reshape(self._traits, (-1, len(Trait))),
+            np.reshape(self._part_traits, (-1, 2, Trait.LEVEL_ONLY)).swapaxes(0, 1),
+            self.scales,
+            self._receiver,
+        )
 
 
-def fit_scale(link: Link, variance: Floats, count: Floats, seconds: float) -> tuple[Scale, Floats]:
-    """A link's scale from its windows (with no gaps), and for each of them the floor with any hum in it."""
-    variance, coarse = variance.astype(np.float64), link.kind == "rssi"
-    smooth = uniform_filter1d(variance * count, 5) / uniform_filter1d(count.astype(np.float64), 5)
-    least = ROUNDING if coarse else 1e-7
-    idle = smooth <= max(_quantile(smooth, 0.04), least) * (2.8 if coarse else 1.3)
-    floor = max(float(np.mean(smooth[idle])), least)
-    spread = max(float(np.std((variance[idle] / floor - 1) * np.sqrt(count[idle]))), 1.6 if coarse else 0.5)
-    deviation = spread / np.sqrt(_quantile(count, 0.5))
-    hum = np.full(len(variance), floor)
-    if len(variance) > (span := int(HUM / seconds)):
-        hum = np.maximum(hum, grey_opening(smooth, (span,)) * (1 + deviation))
-
-    stirred = variance[variance > hum * (1 + MOVING * spread / np.sqrt(count))] - floor
-    peak = max(_quantile(stirred, 0.9) if len(stirred) else 0, 2 * MOVING * floor * deviation)
-    weight = np.log(peak / floor / deviation) ** 3 * (0.25 if coarse else 1)
-    return Scale(floor, float(hum[-1]), spread, floor * deviation, peak, float(weight)), hum
+def measure(grid: Grid, since: Mapping[str, float]) -> Activity:
+    """Return each device's activity since its own moment, as all receivers hear it together."""
+    return measure_views(grid, since, max_views=0)[0]
 
 
-def blend(parts: Sequence[Floats], weights: Sequence[float]) -> Floats:
-    """The weighted mean of a device's links, wherever any of them was heard."""
-    if len(parts) == 1:
-        return parts[0]
-    stacked, shares = np.array(parts), np.array(weights, np.float32)[:, None]
-    total = (np.isfinite(stacked) * shares).sum(0)
-    return np.asarray(np.nansum(stacked * shares, 0) / np.where(total > 0, total, np.nan))
-
-
-def measure(grid: Grid, since: Mapping[str, float], receiver: str | None = None) -> Activity:
-    """Each device's activity since its own moment, as one receiver hears it or as all do."""
-    devices, rows, seen, traits, part_traits, scales = [], [], [], [], [], dict[Link, Scale]()
-    for device, links in grid.devices.items():
-        chosen = (link for link in links if receiver in (None, link.receiver))
-        if measured := {link: part for link in chosen if (part := _measure_link(link, grid, since.get(device, 0)))}:
-            own, activities, deviations, _, link_traits = zip(*measured.values(), strict=True)
-            weights = _says(dict(zip(measured, own, strict=True)))
-            devices.append(device)
-            parts, by_part = _parts(measured, weights)
-            rows.append(np.vstack([blend(activities, weights), parts], dtype=np.float16))
-            part_traits.append(by_part)
-            above = blend(deviations, weights)
-            seen.append((above > MOVING).astype(np.uint8) + (above > 2 * MOVING))
-            traits.append([*blend(link_traits, weights), min(len({link.receiver for link in measured}), 3)])
-            scales |= {
-                link: scale._replace(weight=say) for link, scale, say in zip(measured, own, weights, strict=True)
-            }
-
-    # Something stirs when two devices see it, or one sees it plainly. Noise seldom does that twice in a row.
-    stirring = sum(seen, np.zeros(len(grid.starts), np.uint16)) >= 2
-    lasting = stirring & np.roll(stirring, 1)
-    moving = np.array([np.count_nonzero(row[lasting]) for row in seen], np.float32)
-    if rows and stirring.sum() < FEWEST_COLUMNS:
-        liveliest = np.nan_to_num(np.fmax.reduce([row[0] for row in rows]), nan=-50)
-        stirring[np.argsort(-liveliest, stable=True)[:FEWEST_COLUMNS]] = True
-    latest = stirring & (np.cumsum(stirring[::-1])[::-1] <= MOST_COLUMNS)
-    columns = np.flatnonzero(latest | (grid.seconds < SLOT))
-    kept = np.array([row.take(columns, 1) for row in rows], np.float16).reshape(len(rows), 4, len(columns))
-    return Activity(
-        devices,
-        grid.starts[columns].astype(float),
-        grid.seconds[columns].astype(float),
-        kept[:, 0].astype(np.float32),
-        kept[:, 1:].swapaxes(0, 1).copy(),
-        moving,
-        np.reshape(traits, (-1, 6)),
-        np.reshape(part_traits, (-1, 2, 4)).swapaxes(0, 1),
-        scales,
-    )
-
-
-def measure_views(grid: Grid, since: Mapping[str, float]) -> list[Activity]:
-    """What all receivers hear together and then, if there are several, what those that hear most do on their own.
+def measure_views(
+    grid: Grid, since: Mapping[str, float], breaks: Breaks | None = None, max_views: int = MAX_VIEWS
+) -> list[Activity]:
+    """Return what all receivers hear together and then, if there are several, what those that hear most do alone.
 
     Each receiver has its own room and its own rooms on the way, so a mistake in one view is seldom made in another.
     """
-    together = measure(grid, since)
-    heard = Counter(link.receiver for link in together.scales)
-    receivers = heard.most_common(MOST_VIEWS) if len(heard) > 1 else []
-    return [together, *(measure(grid, since, receiver) for receiver, _ in receivers)]
+    receivers = {link.receiver for links in grid.devices.values() for link in links}
+    together = _View(grid, None)
+    alone = {receiver: _View(grid, receiver) for receiver in receivers if max_views and len(receivers) > 1}
+    for device, by_receiver in _measure_devices(grid, since, breaks or {}):
+        sums = {receiver: _sums(links, len(grid.starts)) for receiver, links in by_receiver.items()}
+        together.add(device, [one for links in by_receiver.values() for one in links], np.sum([*sums.values()], 0))
+        for receiver in by_receiver.keys() & alone.keys():
+            alone[receiver].add(device, by_receiver[receiver], sums[receiver])
+    heard = Counter(receiver for receiver, *_ in dict.fromkeys(link[:3] for link in together.scales))
+    chosen = heard.most_common(max_views) if len(heard) > 1 else []
+    return [together.finish(), *(alone.pop(receiver).finish() for receiver, _ in chosen)]
 
 
-def _says(scales: Mapping[Link, Scale]) -> list[float]:
-    """The weights of a device's links: the best of a receiver's links leads, but each receiver has a fair say."""
-    totals = defaultdict[str, float](float)
-    for link, scale in scales.items():
-        totals[link.receiver] += scale.weight
-    return [scale.weight / totals[link.receiver] ** 0.75 for link, scale in scales.items()]
+def _measure_devices(
+    grid: Grid, since: Mapping[str, float], breaks: Breaks
+) -> Iterator[tuple[str, dict[str, list[Measured]]]]:
+    """Yield each device that can be measured, with its links by receiver, and their weights among each other."""
+    for device, links in grid.series():
+        by_receiver, begins = defaultdict[str, list[Measured]](list), since.get(device, 0)
+        for link, series in links.items():
+            moments = [begins, *(at for at in breaks.get((link.receiver, device), ()) if at > begins), np.inf]
+            for first, last in pairwise(series.columns.searchsorted(grid.starts.searchsorted(moments))):
+                if measured := measure_link(link, series.part(first, last), grid.seconds):
+                    by_receiver[link.receiver].append(measured)
+        for own in by_receiver.values():
+            divisor = sum(one.scale.weight for one in own) ** RECEIVER_EVENNESS
+            own[:] = [one._replace(scale=one.scale._replace(weight=one.scale.weight / divisor)) for one in own]
+        if by_receiver:
+            yield device, by_receiver
 
 
-def _parts(measured: Mapping[Link, _Measured], weights: Sequence[float]) -> tuple[Floats, Floats]:
-    """One device's `parts` and `part_traits`."""
-    columns = len(next(iter(measured.values())).activity)
-    parts, traits = np.full((3, columns), np.nan, np.float32), np.full((2, 4), np.nan)
-    for part in {int(link.kind == "rssi") for link in measured}:
-        chosen = [(link.kind == "rssi") == part for link in measured]
-        own, says = list(compress(measured.values(), chosen)), list(compress(weights, chosen))
-        parts[part] = blend([one.activity for one in own], says)
-        traits[part] = blend([one.traits[:4] for one in own], says)
-        if part:
-            parts[2] = blend([one.dips for one in own], says)
-    return parts, traits
+def _part(link: Link) -> Part:
+    return Part.LEVEL if link.kind == "rssi" else Part.SHAPE
 
 
-def _measure_link(link: Link, grid: Grid, since: float) -> _Measured | None:
-    """From this moment on."""
-    series = grid.series(link)
-    heard = np.flatnonzero((series.count > 0) & np.isfinite(series.variance) & (grid.starts >= since))
-    variance, count, levels = series.variance[heard], series.count[heard], series.level[heard]
-    if len(heard) < FEWEST_WINDOWS or count.sum() < FEWEST_FRAMES:
-        return None
-    scale, hum = fit_scale(link, variance, count, _quantile(grid.seconds[heard], 0.5))
-    usual = _usual_levels(levels)
-    activity, deviations, dips = np.full((3, len(grid.starts)), np.nan, np.float32)
-    activity[heard] = scale.activity(variance, count, scale.floor)
-    deviations[heard] = (variance / hum - 1) * np.sqrt(count) / scale.spread
-    dips[heard] = levels - usual
-    relative_peak = scale.peak / (75 if link.kind == "rssi" else 1)  # from dB squared to a share of the amplitude
-    level = _quantile(usual[::STEADY_LEVEL], 0.5) / 10
-    traits = [np.log(scale.peak / scale.noise), np.log(relative_peak), level, np.log(count.mean()), link.kind == "rssi"]
-    return _Measured(scale._replace(level=float(usual[-1])), activity, deviations, dips, np.array(traits))
+def _sums(links: Sequence[Measured], columns: int) -> Floats:
+    """Return (7, columns): for each `Part` its weights and its weighted sum, and then the weighted deviations."""
+    sums = np.zeros((2 * len(Part) + 1, columns), np.float32)
+    for one in links:
+        heard, weight = one.series.columns, np.float32(one.scale.weight)
+        where = slice(heard[0], heard[-1] + 1) if heard[-1] - heard[0] < len(heard) else heard  # A slice is faster.
+        part = _part(one.link)
+        sums[2 * part][where] += weight
+        sums[2 * part + 1][where] += weight * one.activity
+        sums[-1][where] += weight * one.deviations
+        if part is Part.LEVEL:
+            has_level = np.isfinite(one.dips)
+            sums[2 * Part.DIP][where] += weight * has_level
+            sums[2 * Part.DIP + 1][where] += weight * np.where(has_level, one.dips, 0)
+    return sums
 
 
-def _usual_levels(levels: Floats) -> Floats:
-    """For each window, the median level of the stretch that it is in."""
-    stretches = max(1, len(levels) // STEADY_LEVEL)
-    size, spare = divmod(len(levels), stretches)
-    medians = np.sort(levels[spare:].reshape(stretches, size))[:, size // 2]
-    return np.asarray(medians[np.maximum(np.arange(len(levels)) - spare, 0) // size])
+def _mean_traits(links: Sequence[Measured]) -> Floats:
+    """Return the weighted mean of each trait over the links that have it, or NaN."""
+    traits = np.reshape([one.traits for one in links], (-1, Trait.RECEIVERS))
+    weights = np.isfinite(traits) * np.array([one.scale.weight for one in links])[:, None]
+    total = weights.sum(0)
+    return np.asarray((np.where(weights > 0, traits, 0) * weights).sum(0) / np.where(total > 0, total, np.nan))

@@ -1,23 +1,35 @@
 """Scenes: one view's activity during guided walks or during ordinary life, and how much each moment of it tells."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.ndimage import uniform_filter1d
 
 from .activity import Activity
-from .grid import SLOT, Floats
+from .grid import Floats, Indices
 
-FEWEST_COLUMNS = 4
+MIN_SCENE_COLUMNS = 4
+"""Fewer moments than this show no likeness between devices."""
+FEWEST_COLUMNS = MIN_SCENE_COLUMNS
+RUN_COLUMNS = 9
+"""Moments are chosen in runs of about this many or more, since what comes before and after one tells too."""
+UNHEARD_ACTIVITY = -3
+"""Stands in for a device that was never heard. It is about that of a still home."""
 LANDMARKS = 256
-RUN = 9
-"""Columns. Moments are chosen in runs of about this many or more, since what comes before and after one tells too."""
+"""Each moment is compared with this many others, and not with all, to keep the cost linear."""
+BANDWIDTH = 0.15
+"""Two moments are one situation within this share of the mean distance between moments."""
+BALANCE = 0.7
+"""A moment's weight is its situation's frequency to the minus this. At 1, a rare glitch would count as a whole room."""
+FULL_STRENGTH = 0.7
+"""A moment in which the strongest amplitude is below this share of a usual peak counts for that much less."""
 
 
 @dataclass(frozen=True, slots=True)
 class Scene:
+    """Either the walks or the ordinary life of one view."""
+
     activity: Activity
     rarity: Floats
     """(columns,): the log of each one's weight. Rare situations count for as much as common ones, faint ones little."""
@@ -26,51 +38,60 @@ class Scene:
 
     @property
     def walk(self) -> bool:
-        return bool(self.activity.seconds[0] < SLOT)
+        """Whether it is made of guided walks."""
+        return bool(self.activity.walk[0])
 
-    def during(self, columns: NDArray[np.intp]) -> Scene:
+    def during(self, columns: Indices) -> Scene:
+        """Return a copy of some of the columns."""
         return Scene(self.activity.during(columns), self.rarity[columns], self.together)
 
     def best(self, count: int) -> Scene:
-        """At most this many columns: those of life that tell most, or the latest of walks."""
-        worth = self.activity.starts if self.walk else uniform_filter1d(np.exp(self.rarity), RUN)
+        """Return at most this many columns: those of life that tell most, or the latest of walks."""
+        worth = self.activity.starts if self.walk else uniform_filter1d(np.exp(self.rarity), RUN_COLUMNS)
         return self if len(worth) <= count else self.during(np.sort(np.argsort(-worth, stable=True)[:count]))
 
 
-def set_scenes(views: Sequence[Activity]) -> list[Scene]:
-    """The scenes of each view that has any, or none if the first, in which all receivers are together, has none."""
+def set_scenes(views: Iterable[Activity]) -> list[Scene]:
+    """Return each view's scenes, or none at all if the first view, in which all receivers are together, has none."""
     scenes = []
-    for view in views:
-        for columns in (view.seconds < SLOT, view.seconds >= SLOT):
-            if len(view.devices) > 1 and columns.sum() >= FEWEST_COLUMNS:
+    for number, view in enumerate(views):
+        for columns in (view.walk, ~view.walk):
+            if len(view.devices) > 1 and columns.sum() >= MIN_SCENE_COLUMNS:
                 activity = view.during(np.flatnonzero(columns))
-                scenes.append(Scene(activity, _rarity(activity.values), view is views[0]))
+                scenes.append(Scene(activity, _rarity(activity.values), number == 0))
     return scenes if scenes and scenes[0].together else []
 
 
-def share_columns(scenes: Sequence[Scene], most: int) -> list[Scene]:
-    """The best of each scene, with this many columns in all. What a short scene leaves goes to the others."""
+def share_columns(scenes: Sequence[Scene], total: int) -> list[Scene]:
+    """Return the best of each scene, with this many columns in all. What a short scene leaves goes to the others."""
     sizes = np.sort([len(scene.rarity) for scene in scenes])
-    each = ((most - sizes.cumsum() + sizes) // np.arange(len(sizes), 0, -1)).max()
+    each = ((total - sizes.cumsum() + sizes) // np.arange(len(sizes), 0, -1)).max()
     return [scene.best(int(each)) for scene in scenes]
 
 
 def filled(values: Floats) -> Floats:
-    """(devices, columns) activity with a neutral guess in its gaps: the device's own mean, following the home's."""
+    """Return (devices, columns) activity with a neutral guess in its gaps: the device's mean, following the home's."""
     heard = np.isfinite(values)
     level = np.where(heard, values, np.float32(0))
-    own = np.where(heard.any(1), level.sum(1) / np.maximum(heard.sum(1), 1), -3).astype(np.float32)[:, None]
+    own = np.where(heard.any(1), level.sum(1) / np.maximum(heard.sum(1), 1), UNHEARD_ACTIVITY)
+    own = own.astype(np.float32)[:, None]
     home = ((level - own) * heard).sum(0) / np.maximum(heard.sum(0, np.float32), 1)
     return np.where(heard, level, own + home)
 
 
 def _rarity(values: Floats) -> Floats:
-    """The balance of situations of Ishida et al. (2025), without its randomness."""
-    share = np.exp(filled(values) / 2)
-    strength = share.max(0)
-    share /= np.linalg.norm(share, axis=0)
-    total = np.cumsum(np.minimum(strength, 1), dtype=np.float64)
+    """Return the log weight of each column: the balance of situations of Ishida et al. (2025), without randomness.
+
+    A situation is the direction of the vector of the devices' amplitudes. Its frequency is a kernel density estimate
+    on the cosine distance, and
+
+        weight = frequency ** -BALANCE * min(strongest amplitude, FULL_STRENGTH)
+    """
+    amplitudes = np.exp(filled(values) / 2)
+    strength = amplitudes.max(0)
+    amplitudes /= np.linalg.norm(amplitudes, axis=0)
+    total = np.cumsum(np.minimum(strength, 1), dtype=np.float64)  # Landmarks are spread evenly over the movement.
     landmarks = np.searchsorted(total, (np.arange(LANDMARKS) + 0.5) / LANDMARKS * total[-1])
-    apart = np.maximum(1 - share[:, landmarks].T @ share, 0)
-    crowding = np.exp(apart / -(0.15 * apart.mean() + 1e-6)).mean(0) + 1 / LANDMARKS
-    return np.asarray(np.log(crowding**-0.7 * np.minimum(strength, 0.7)), np.float32)
+    distances = np.maximum(1 - amplitudes[:, landmarks].T @ amplitudes, 0)
+    frequency = np.exp(distances / -(BANDWIDTH * distances.mean() + 1e-6)).mean(0) + 1 / LANDMARKS
+    return np.asarray(np.log(frequency**-BALANCE * np.minimum(strength, FULL_STRENGTH)), np.float32)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..nn.network import Array, Network
 from ..preprocessing.activity import Activity
-from ..preprocessing.grid import SPELL, Floats, Grid
+from ..preprocessing.grid import SPELL_SECONDS, Floats, Grid
 from .moves import RECENT, signature_steps
 
 
@@ -22,7 +22,7 @@ def mobility_features(grid: Grid, activity: Activity, moved_at: Mapping[str, flo
         ways = [strayed[:, 0], -strayed[:, 0], np.abs(strayed[:, 0]), np.abs(hops[:, 0])]
         ways += [np.linalg.norm(strayed[:, 1:], axis=1), np.linalg.norm(hops[:, 1:], axis=1)]
         spread = np.log(np.maximum(np.percentile(ways, [60, 80, 95, 99.5], axis=1), 0) + 0.1).ravel()
-        rows.append([*spread, np.log(min(len(steps) * SPELL, 43200)), link.kind == "bfi"])
+        rows.append([*spread, np.log(min(len(steps) * SPELL_SECONDS, 43200)), link.kind == "bfi"])
     own = np.column_stack([np.array(rows), np.nan_to_num(activity.traits, nan=-6)])
     return np.asarray(np.column_stack([own, own - np.median(own, axis=0)]).T.clip(-8, 8) / 2, np.float32)
 

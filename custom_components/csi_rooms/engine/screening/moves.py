@@ -37,10 +37,10 @@ class Jump(NamedTuple):
 
 def signature_steps(grid: Grid, link: Link, since: float) -> tuple[Floats, Floats]:
     """The spells in which a link was heard, and its signature in steps."""
-    signature = grid.signature(link)
-    heard = np.isfinite(signature).any(1) & (grid.spells >= since)
+    ((spells, signature),) = grid.signatures([link])
+    heard = spells >= since
     scale = np.r_[LEVEL_STEP, np.full(signature.shape[1] - 1, SHAPE_STEP)].astype(np.float32)
-    return grid.spells[heard], np.nan_to_num(signature[heard]) / scale
+    return spells[heard], np.nan_to_num(signature[heard]) / scale
 
 
 def _jump(spells: Floats, steps: Floats) -> Jump | None:
