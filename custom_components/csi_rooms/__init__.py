@@ -1,25 +1,28 @@
-"""CSI Rooms: finds which room each Wi-Fi device is in, and gives it that area."""
+"""CSI Rooms: finds which room each device is in, and gives it that area."""
 
 import shutil
-from functools import partial
 
-from homeassistant.const import Platform
-from homeassistant.core import HomeAssistant, callback
+from homeassistant.const import EVENT_HOMEASSISTANT_STOP, Platform
+from homeassistant.core import Event, HomeAssistant, callback
 from homeassistant.helpers import config_validation as cv
-from homeassistant.helpers.dispatcher import async_dispatcher_send
+from homeassistant.helpers.start import async_at_started
 from homeassistant.helpers.typing import ConfigType
 
-from .assignment.ledger import async_remove_state
-from .const import DOMAIN, SIGNAL_UPDATED
-from .evidence import use as learning
+from .assembly import async_build, async_start, async_stop
+from .assignment.ledger import Ledger
+from .changes import async_get_changes
+from .const import DOMAIN
+from .devices.chiming import ChimeView
+from .evidence.use import learning
 from .history.archive import folder_of
-from .history.export import RecordingView
+from .panel.export import RecordingView
 from .panel.registration import async_add_panel, async_remove_panel
 from .people.api import async_register_counting
 from .people.counting import async_start_counting
-from .repairs.issues import async_remove_issues, async_update_issues
-from .runtime import CsiRoomsConfigEntry, Home
+from .repairs.issues import async_follow_issues, async_remove_issues
+from .runtime import CsiRoomsConfigEntry
 from .services import async_setup_services
+from .store import AreaRecord, DeviceRecord, HomeStore, State
 from .voice import async_setup_voice
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
@@ -27,24 +30,34 @@ PLATFORMS = [Platform.BINARY_SENSOR, Platform.SENSOR]
 
 
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
-    """Registers the actions."""
+    """Registers the actions and the downloads."""
     async_setup_services(hass)
     async_register_counting(hass)
     hass.http.register_view(RecordingView)
+    hass.http.register_view(ChimeView)
     return True
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: CsiRoomsConfigEntry) -> bool:
     """Sets up the home."""
     await async_add_panel(hass)
-    entry.runtime_data = home = await Home.async_open(hass, entry)
+    entry.runtime_data = runtime = await async_build(hass, entry)
     entry.async_on_unload(entry.add_update_listener(_async_reload))
-    await async_start_counting(home)
+    await async_start_counting(runtime)
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
-    entry.async_on_unload(home.async_add_listener(partial(async_update_issues, home)))
-    async_setup_voice(home)
-    home.async_start()
-    _async_signal(hass)
+    async_follow_issues(runtime)
+    async_setup_voice(runtime)
+
+    @callback
+    def started(_hass: HomeAssistant) -> None:
+        entry.async_create_background_task(hass, async_start(runtime), f"{DOMAIN} start")
+
+    async def stopping(_event: Event) -> None:
+        await async_stop(runtime)
+
+    entry.async_on_unload(async_at_started(hass, started))
+    entry.async_on_unload(hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, stopping))
+    runtime.changes.async_notify()
     return True
 
 
@@ -52,26 +65,27 @@ async def _async_reload(hass: HomeAssistant, entry: CsiRoomsConfigEntry) -> None
     hass.config_entries.async_schedule_reload(entry.entry_id)
 
 
-@callback
-def _async_signal(hass: HomeAssistant) -> None:
-    """Tells listeners of the entry's new state, which is set just after we return."""
-    hass.loop.call_soon(async_dispatcher_send, hass, SIGNAL_UPDATED)
-
-
 async def async_unload_entry(hass: HomeAssistant, entry: CsiRoomsConfigEntry) -> bool:
     """Stops, with everything saved."""
-    await entry.runtime_data.async_close()
+    await async_stop(entry.runtime_data)
     unloaded = await hass.config_entries.async_unload_platforms(entry, PLATFORMS)
     if entry.disabled_by:
         async_remove_issues(hass)
-    _async_signal(hass)
+    async_get_changes(hass).async_notify()
     return unloaded
 
 
 async def async_remove_entry(hass: HomeAssistant, entry: CsiRoomsConfigEntry) -> None:
     """Deletes all that was learned. The areas stay as they are."""
     await hass.async_add_executor_job(shutil.rmtree, folder_of(hass), True)
-    await async_remove_state(hass)
     await learning.async_remove(hass)
     async_remove_issues(hass)
     async_remove_panel(hass)
+
+    # Only which areas are ours is kept: a later set-up would take those for a person's.
+    changes = async_get_changes(hass)
+    store = HomeStore(hass, changes)
+    await store.async_open(expected=False)
+    ours = Ledger(hass, store, changes).ours()
+    blank = {key: DeviceRecord(area=AreaRecord(area_id=record.area_id)) for key, record in ours.items()}
+    await store.async_replace(State(devices=blank))

@@ -10,21 +10,19 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.event import async_call_later
 
 from .entity import AreaEntity, async_add_per_area
-from .runtime import CsiRoomsConfigEntry, Home
+from .runtime import CsiRoomsConfigEntry, Runtime
 
 PARALLEL_UPDATES = 0
 KEY = "movement"
-HOLD = 30
-"""Seconds for which movement, or its links' last word, still counts. It also spares the recorder."""
 
 
 async def async_setup_entry(
     hass: HomeAssistant, entry: CsiRoomsConfigEntry, async_add_entities: AddConfigEntryEntitiesCallback
 ) -> None:
     """Adds a sensor for each area that the engine can watch."""
-    home = entry.runtime_data
+    runtime = entry.runtime_data
     async_add_per_area(
-        home, KEY, lambda: home.movement.data, lambda area: MovementSensor(home, area), async_add_entities
+        runtime, KEY, lambda: runtime.movement.moving, lambda area: MovementSensor(runtime, area), async_add_entities
     )
 
 
@@ -33,20 +31,20 @@ class MovementSensor(AreaEntity, BinarySensorEntity):
 
     _attr_device_class = BinarySensorDeviceClass.MOTION
 
-    def __init__(self, home: Home, area_id: str) -> None:
-        super().__init__(home, KEY, area_id)
+    def __init__(self, runtime: Runtime, area_id: str) -> None:
+        super().__init__(runtime, KEY, area_id)
         self._cancel_hold: CALLBACK_TYPE | None = None
         self._take()
 
     def _take(self) -> None:
-        self._attr_is_on = self.home.movement.data.get(self.area_id)
+        self._attr_is_on = self.runtime.movement.moving.get(self.area_id)
         self._attr_available = self._attr_is_on is not None
 
     @override
     async def async_added_to_hass(self) -> None:
         await super().async_added_to_hass()
         self._take()
-        self.async_on_remove(self.home.movement.async_add_listener(self._async_movement_changed))
+        self.async_on_remove(self.runtime.movement.changes.async_add_listener(self._async_movement_changed))
         self.async_on_remove(self._async_end_hold)
 
     @callback
@@ -57,11 +55,13 @@ class MovementSensor(AreaEntity, BinarySensorEntity):
 
     @callback
     def _async_movement_changed(self) -> None:
-        moving = self.home.movement.data.get(self.area_id)
+        moving = self.runtime.movement.moving.get(self.area_id)
         if moving or moving == self._attr_is_on or self._attr_is_on is None:
             self._async_show()
         elif self._cancel_hold is None:
-            self._cancel_hold = async_call_later(self.hass, HOLD, self._async_show)
+            self._cancel_hold = async_call_later(
+                self.hass, self.runtime.movement.settings(self.area_id).hold_seconds, self._async_show
+            )
 
     @callback
     def _async_show(self, _now: datetime | None = None) -> None:

@@ -1,9 +1,14 @@
-"""Keeps what users typed as text where Home Assistant renders Markdown."""
+"""Texts for people: translated, and with what users typed kept as text where Home Assistant renders Markdown."""
 
 import re
 from collections.abc import Iterable
 
-MOST_LISTED = 20
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers.translation import async_get_cached_translations
+
+from .const import DOMAIN
+
+MAX_LISTED = 20
 
 
 def plain(name: str) -> str:
@@ -14,4 +19,10 @@ def plain(name: str) -> str:
 def bullets(names: Iterable[str]) -> str:
     """A list of names, cut short if it is long."""
     lines = [f"- {plain(name)}" for name in sorted(names, key=str.casefold)]
-    return "\n".join(lines if len(lines) <= MOST_LISTED else [*lines[:MOST_LISTED], "- …"])
+    return "\n".join(lines if len(lines) <= MAX_LISTED else [*lines[:MAX_LISTED], "- …"])
+
+
+def translate(hass: HomeAssistant, key: str, **placeholders: str) -> str:
+    """One of the translations' `common` texts, in the home's language."""
+    texts = async_get_cached_translations(hass, hass.config.language, "common", DOMAIN)
+    return texts.get(f"component.{DOMAIN}.common.{key}", key).format(**placeholders)

@@ -4,6 +4,7 @@ import asyncio
 import time
 from datetime import timedelta
 
+from homeassistant.core import callback
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
@@ -83,14 +84,17 @@ class Rig:
         await self.load()
 
     async def fetch(self):
-        for collector in self.home.collectors.values():
-            await collector.async_fetch_now()
+        await self.home.receivers.async_fetch_now()
         await self.settle()
 
     async def settle(self):
         for _ in range(3):
             await self.hass.async_block_till_done()
             await asyncio.sleep(0)
+
+    @property
+    def known(self):
+        return self.home.knowledge.premises().known
 
     async def skip(self, seconds):
         """Fires the timers that are due within this time. The clock stays."""
@@ -131,6 +135,16 @@ class Rig:
         if area:
             self.put(name, area)
         return device_id
+
+    def obey(self):
+        """From now on, lights do as they are told."""
+
+        @callback
+        def switch(call):
+            self.hass.states.async_set(call.data["entity_id"], call.service.removeprefix("turn_"), context=call.context)
+
+        for service in ("turn_on", "turn_off"):
+            self.hass.services.async_register("light", service, switch)
 
     def put(self, name, area):
         """What a person does on the device's page."""

@@ -12,7 +12,7 @@ from homeassistant.util import dt as dt_util
 from homeassistant.util.file import WriteError
 from pytest_homeassistant_custom_component.common import async_capture_events
 
-from custom_components.csi_rooms.assignment.ledger import Owner
+from custom_components.csi_rooms.assignment.policy import Owner
 from custom_components.csi_rooms.engine.types.results import Placement, Status
 
 STATE = "csi_rooms.home"
@@ -46,7 +46,7 @@ async def test_suggesting_writes_nothing_until_it_is_accepted(rig, engine):
     await engine.answers({"lamp": "Kitchen"})
     assert (rig.where("lamp"), rig.view("lamp").suggested_area) == (None, "kitchen")
     await rig.act("set_area", device_id=lamp)
-    assert rig.home.devices.known() == {rig.macs["lamp"]: "kitchen"}
+    assert rig.known == {rig.macs["lamp"]: "kitchen"}
 
 
 async def test_our_area_is_not_known_even_after_a_restart_until_it_is_accepted(rig, engine, lamp):
@@ -69,7 +69,7 @@ async def test_a_persons_change_stands(rig, engine, lamp, choice, loaded):
     for _ in range(2):
         await engine.answers({"lamp": "Kitchen"})
         assert rig.where("lamp") == choice
-        assert await rig.act("undo") == {"device_ids": []}
+        assert await rig.act("undo") == {"device_ids": [], "step_id": None}
         await rig.restart()
 
 
@@ -121,14 +121,14 @@ async def test_an_answer_that_rests_on_a_label_since_corrected_is_dropped(rig, e
 async def test_a_change_while_our_record_is_being_saved_stands(rig, engine):
     rig.add("lamp")
     await rig.start()
-    commit = rig.home.saved.async_commit
+    commit = rig.home.store.async_commit
 
-    async def interrupted():
-        await commit()
+    async def interrupted(edit):
+        await commit(edit)
         rig.put("lamp", "Kitchen")
         await asyncio.sleep(0)
 
-    with patch.object(rig.home.saved, "async_commit", interrupted):
+    with patch.object(rig.home.store, "async_commit", interrupted):
         await engine.answers({"lamp": "Kitchen"})
     assert rig.view("lamp").owner is Owner.PERSON
 
@@ -150,9 +150,9 @@ async def test_undo_is_not_refilled_until_the_device_is_released(rig, engine):
     one, other, _ = rig.add("one"), rig.add("other"), rig.add("chosen", "Hall")
     await rig.start()
     await engine.answers({"one": "Kitchen", "other": "Kitchen"})
-    assert await rig.act("undo", device_id=[]) == {"device_ids": []}
-    assert await rig.act("undo", device_id=one) == {"device_ids": [one]}
-    assert await rig.act("undo") == {"device_ids": [other]}
+    assert await rig.act("undo", device_id=[]) == {"device_ids": [], "step_id": None}
+    assert (await rig.act("undo", device_id=one))["device_ids"] == [one]
+    assert (await rig.act("undo"))["device_ids"] == [other]
     await rig.restart()
     await rig.act("regroup")
     assert [rig.where(name) for name in rig.ids] == [None, None, "Hall"]
@@ -167,7 +167,7 @@ async def test_an_ignored_device_is_not_watched_placed_or_known(rig, engine):
         await rig.act("ignore", device_id=device_id)
     await rig.restart()
     await engine.answers({"lamp": "Kitchen"})
-    assert (rig.where("lamp"), rig.home.devices.watch_list(), engine.calls[-1]["known"]) == (None, [], {})
+    assert (rig.where("lamp"), rig.home.inventory.targets(), engine.calls[-1]["known"]) == (None, [], {})
 
 
 async def test_every_device_with_the_mac_is_placed_and_follows_a_person(rig, engine):
@@ -228,7 +228,7 @@ async def test_we_do_not_contradict_the_area_of_a_part(rig, engine, part, room, 
     await engine.answers({"lamp": room})
     assert rig.where("lamp") == expected
     if part == "child":
-        assert (rig.home.areas.chosen(child.id), rig.home.devices.get(child.id).id) == ("hall", lamp)
+        assert (rig.home.ledger.chosen(child.id), rig.home.devices.get(child.id).id) == ("hall", lamp)
 
 
 @pytest.mark.parametrize("entities", [["vacuum"], ["device_tracker"]])
@@ -270,7 +270,10 @@ async def test_ours_follows_a_move_and_is_withdrawn_when_it_must_be_wrong(rig, e
     await engine.answers({"lamp": Placement(Status.TOO_QUIET)})
     await engine.answers({"lamp": Placement(Status.BETWEEN_ROOMS, 1, "kitchen", 0.5, moved_at=1000)})
     assert rig.where("lamp") == "Hall"
-    for placement in Placement(Status.UNNAMED, 2, moved_at=dt_util.utcnow().timestamp() + 1), Placement(Status.MOBILE):
+    for placement in (
+        Placement(Status.UNNAMED, 2, moved_at=dt_util.utcnow().timestamp() + 1, refuted=True),
+        Placement(Status.MOBILE, refuted=True),
+    ):
         await engine.answers({"lamp": placement})
         assert rig.where("lamp") is None
         await engine.answers({"lamp": "Hall"})
@@ -292,7 +295,7 @@ async def test_our_record_is_saved_before_the_registry_changes(rig, engine, hass
     await rig.unload()
     hass_storage[STATE] = saved[0]
     await rig.load()
-    assert rig.home.areas.owner(lamp) is Owner.US
+    assert rig.home.ledger.owner(lamp) is Owner.US
 
 
 @pytest.mark.parametrize("lost", ["assignment", "move", "undo"])
@@ -343,7 +346,7 @@ async def test_a_device_without_a_mac_is_linked_by_hand(rig, engine, spelling):
     await engine.answers({"cast": "Kitchen"})
     assert rig.where("cast") == "Kitchen"
     await rig.act("link", device_id=cast)
-    assert rig.home.devices.watch_list() == []
+    assert rig.home.inventory.targets() == []
 
 
 @pytest.mark.parametrize("text", ["192.168.1.5", "ff:ff:ff:ff:ff:ff", "00:00:00:00:00:00", "zz:zz:zz:zz:zz:zz"])
@@ -362,4 +365,4 @@ async def test_which_devices_are_pinged(rig, option, pinged):
     rig.add("phone", entities=["device_tracker"])
     rig.add("plug")
     await rig.start(ping=option)
-    assert {d.mac: d.ping for d in rig.home.devices.watch_list()} == {m: n in pinged for n, m in rig.macs.items()}
+    assert {d.mac: d.ping for d in rig.home.inventory.targets()} == {m: n in pinged for n, m in rig.macs.items()}

@@ -80,7 +80,7 @@ async def test_collectors_are_added_moved_and_removed_without_losing_the_home(ri
         rig.hass.config_entries.async_remove_subentry(rig.entry, first)
         await rig.settle()
         assert (await submit(rig, answers(idle_collector)))["reason"] == "collector_added"
-        assert len(rig.home.collectors) == 2
+        assert len(rig.home.receivers.collectors) == 2
 
         other.stop()
         await rig.fetch()
@@ -93,7 +93,7 @@ async def test_collectors_are_added_moved_and_removed_without_losing_the_home(ri
         await rig.settle()
         await rig.fetch()
         assert rig.state(STATUS) == "waiting_for_frames"
-        assert await rig.act("undo") == {"device_ids": [lamp]}
+        assert (await rig.act("undo"))["device_ids"] == [lamp]
         await rig.unload()
 
 
@@ -170,4 +170,4 @@ async def test_options_take_effect(rig):
         flow["flow_id"], DEFAULT_OPTIONS | {"automatic": False, "rooms": 4.0}
     )
     await rig.settle()
-    assert (rig.home.automatic, repr(rig.home.options["rooms"])) == (False, "4")
+    assert (rig.home.devices.automatic, repr(rig.home.options["rooms"])) == (False, "4")

@@ -10,11 +10,11 @@ from homeassistant.helpers.event import async_call_later
 from pytest_homeassistant_custom_component.common import async_capture_events
 
 from csi_collector.sources.base import PAUSE
-from custom_components.csi_rooms.binary_sensor import HOLD
 from custom_components.csi_rooms.engine.types.results import Placement, Status
 from custom_components.csi_rooms.placement import movement
 from custom_components.csi_rooms.receivers.collector import coordinator as collector
 
+HOLD = 30
 MOVEMENT = "binary_sensor.csi_rooms_kitchen_movement"
 
 
@@ -24,10 +24,12 @@ async def move(rig, engine, idle_collector):
     moving = {rig.area("Kitchen"): False}
     rig.add("lamp")
     await rig.start(idle_collector)
-    await engine.answers({"lamp": "Kitchen"}, movement=SimpleNamespace(rooms=("kitchen",), now=lambda recent: moving))
+    await engine.answers(
+        {"lamp": "Kitchen"}, movement=SimpleNamespace(rooms=("kitchen",), now=lambda recent: moving)
+    )
 
     async def move(now):
-        moving["kitchen"] = now
+        moving["kitchen"] = None if now is None else float(now)
         await rig.home.movement.async_refresh()
         await rig.settle()
 
@@ -88,7 +90,7 @@ async def test_a_devices_sensor_is_off_by_default_and_goes_with_it(rig, engine):
     assert rig.state(sensor) == "ignored"
     rig.devices.async_remove_device(lamp)
     await rig.skip(1)
-    assert (rig.entities.async_get(sensor), rig.home.devices.ignored) == (None, {})
+    assert rig.entities.async_get(sensor) is None
 
 
 async def test_the_status_says_what_is_being_waited_for(rig, engine, idle_collector, monkeypatch):

@@ -13,14 +13,13 @@ from homeassistant.core import Context
 from homeassistant.exceptions import ServiceValidationError, Unauthorized
 from pytest_homeassistant_custom_component.common import async_capture_events
 
-from custom_components.csi_rooms import logbook
 from custom_components.csi_rooms.diagnostics import async_get_config_entry_diagnostics
 from custom_components.csi_rooms.engine.recording import Recording
 from custom_components.csi_rooms.engine.types.records import Windows
 from custom_components.csi_rooms.engine.types.results import Placement, Status
-from custom_components.csi_rooms.history import export
 from custom_components.csi_rooms.history.archive import folder_of
-from custom_components.csi_rooms.placement.grouping import SETTLE
+from custom_components.csi_rooms.panel import export
+from custom_components.csi_rooms.placement.grouping import SETTLE_SECONDS
 from custom_components.csi_rooms.services import ACTIONS
 from tests.integration.test_history import T0, page
 
@@ -29,14 +28,14 @@ async def record(rig, name, seconds):
     """The history gets this much more of a device."""
     fetched = page(T0 + rig.home.history.seconds, seconds)
     windows = Windows((fetched.windows.links[0]._replace(device=rig.macs[name]),), fetched.windows.rows)
-    await rig.home.history.async_add("one", type(fetched)(windows, (), "cursor", False, False))
+    await rig.home.history.async_add("one", type(fetched)(windows, (), "cursor"))
     rig.home.grouping.async_note(windows)
 
 
 async def test_it_groups_soon_after_a_new_device_or_a_persons_choice_and_hourly(rig, engine):
-    async def runs(seconds=SETTLE + 1):
+    async def runs(seconds=SETTLE_SECONDS + 1):
         engine.calls.clear()
-        for wait in (seconds, SETTLE + 1):
+        for wait in (seconds, SETTLE_SECONDS + 1):
             await rig.skip(wait)
             await rig.hass.async_block_till_done(wait_background_tasks=True)
         return len(engine.calls)
@@ -61,9 +60,9 @@ async def test_it_groups_soon_after_a_new_device_or_a_persons_choice_and_hourly(
 
 @pytest.mark.parametrize("action", ACTIONS)
 async def test_only_admins_may_act(rig, hass_read_only_user, action):
-    values = {"device_id": rig.add("lamp"), "area_id": rig.area("Hall")}
+    values = {"device_id": rig.add("lamp"), "area_id": rig.area("Hall"), "group": 1, "room_id": "1", "seen": 1}
     await rig.start()
-    data = {key: value for key, value in values.items() if key in ACTIONS[action][1]}
+    data = {key: value for key, value in values.items() if key in ACTIONS[action].fields}
     with pytest.raises(Unauthorized):
         await rig.act(action, Context(user_id=hass_read_only_user.id), **data)
     assert rig.where("lamp") is None
@@ -148,17 +147,16 @@ async def test_diagnostics_hold_no_token_address_or_name(rig, engine, idle_colle
 
 
 async def test_the_logbook_describes_each_change(rig, engine):
-    events = async_capture_events(rig.hass, "csi_rooms_assigned")
+    events = async_capture_events(rig.hass, "logbook_entry")
     lamp = rig.add("lamp")
     await rig.start()
     await engine.answers({"lamp": "{area}"})
     await rig.act("undo")
     await rig.act("set_area", device_id=lamp, area_id=rig.area("Hall"))
-    described = []
-    logbook.async_describe_events(rig.hass, lambda domain, kind, describe: described.extend(map(describe, events)))
+    described = [event.data for event in events]
     assert [f"{entry['name']} {entry['message']}" for entry in described] == [
         "lamp was placed in {area} by CSI Rooms",
-        "lamp was taken out of {area} again",
+        "lamp had its area changed back by an undo ({area})",
         "lamp was put in Hall",
     ]
 
@@ -187,7 +185,8 @@ async def test_our_areas_are_no_evidence_after_removing_and_adding_again(rig, en
     await rig.hass.config_entries.async_remove(rig.entry.entry_id)
     await rig.skip(60)
     left = hass_storage["csi_rooms.home"]["data"]
-    assert {name: set(section) for name, section in left.items()} == {"areas": {lamp, fan}}
+    assert left.keys() - {"commit"} == {"devices"}
+    assert left["devices"] == {key: {"area": {"area_id": "kitchen"}} for key in (lamp, fan)}
 
     rig.put("fan", "Hall")
     await rig.start()

@@ -12,7 +12,8 @@ from homeassistant.helpers.service import async_get_all_descriptions
 import csi_collector
 from custom_components import csi_rooms
 from custom_components.csi_rooms import options_flow
-from custom_components.csi_rooms.receivers.collector.coordinator import Trouble
+from custom_components.csi_rooms.receivers.collector.coordinator import CAUSES
+from custom_components.csi_rooms.receivers.protocol import Trouble
 from custom_components.csi_rooms.repairs import issues
 
 FOLDER = Path(csi_rooms.__file__).parent
@@ -68,7 +69,11 @@ def test_every_exception_has_its_text_and_every_text_its_exception():
 
 
 def test_every_issue_and_flow_error_has_its_text():
-    raised = set(re.findall(r'_Issue\(\s*"(\w+)"', SOURCE)) | issues.CAUSES | {"moved", "disputed", "collector_problem"}
+    raised = (
+        set(re.findall(r'(?:_Issue|Problem)\(\s*"(\w+)"', SOURCE))
+        | CAUSES
+        | {*issues.DEVICE_QUESTIONS.values(), "collector_problem"}
+    )
     assert raised == TEXTS["issues"].keys()
     assert all(("description" in issue) != ("fix_flow" in issue) for issue in TEXTS["issues"].values())
     for flow in TEXTS["config"], TEXTS["config_subentries"]["collector"]:

@@ -102,7 +102,7 @@ async def test_movement_raises_an_empty_room_to_one(rig, den, tmp_path):
     write_wav(tmp_path / "media" / "quiet.wav", np.zeros(80000))
     await rig.act("count_people", area_id=den, media=MEDIA + "quiet.wav")
     assert rig.state(SENSOR) == "0"
-    rig.home.movement.async_set_updated_data({den: True})
+    rig.home.movement.async_set({den: 1.0})
     await rig.settle()
     assert (rig.state(SENSOR), attributes(rig)["low"], attributes(rig)["high"]) == ("1", 1, 1)
 

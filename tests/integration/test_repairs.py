@@ -8,9 +8,8 @@ from homeassistant.components.repairs import repairs_flow_manager
 from homeassistant.helpers import issue_registry as ir
 from hypothesis import given
 from hypothesis import strategies as st
-from pytest_homeassistant_custom_component.common import async_mock_service
 
-from custom_components.csi_rooms.assignment.ledger import Owner
+from custom_components.csi_rooms.assignment.policy import Owner
 from custom_components.csi_rooms.assignment.questions import guess_area
 from custom_components.csi_rooms.devices import flashing as blink
 from custom_components.csi_rooms.engine.types.results import Placement, Status
@@ -34,7 +33,7 @@ async def fix(rig, key, *steps):
 
 
 def preselected(flow):
-    (key,) = flow["data_schema"].schema
+    key, _ = flow["data_schema"].schema
     return key.description and key.description["suggested_value"]
 
 
@@ -55,15 +54,15 @@ async def test_one_question_names_a_group(rig, engine):
 
     await fix(rig, "unnamed_group", {"area_id": "kitchen"})
     assert [rig.where(name) for name in group] == ["Kitchen", "Kitchen", None, None]
-    assert [rig.view(name).owner for name in group] == [Owner.PERSON, Owner.US, Owner.NOBODY, Owner.CLEARED]
-    rig.home.async_changed()
+    assert [rig.view(name).owner for name in group] == [Owner.US, Owner.US, Owner.NOBODY, Owner.CLEARED]
+    rig.home.changes.async_notify()
     await rig.settle()
     assert not rig.issues
 
 
 @pytest.mark.parametrize(("state", "expected"), [("on", ["off", "on"] * 2), ("off", ["on", "off"] * 2)])
 async def test_a_light_blinks_on_request_and_is_left_as_it_was(rig, engine, monkeypatch, state, expected):
-    monkeypatch.setattr(blink, "PAUSE", 0)
+    monkeypatch.setattr(blink, "HOLD_SECONDS", 0)
     rig.add("lamp"), rig.add("plug", entities=["switch"])
     rig.hass.states.async_set("light.lamp", state)
     await rig.start()
@@ -71,27 +70,26 @@ async def test_a_light_blinks_on_request_and_is_left_as_it_was(rig, engine, monk
     assert (await fix(rig, "unnamed_group", {"next_step_id": "blink"}))["reason"] == "cannot_blink"
 
     switched = []
-    for word in ("on", "off"):
-        async_mock_service(rig.hass, "light", f"turn_{word}")
+    rig.obey()
     rig.hass.bus.async_listen(
         "call_service", lambda event: switched.append((event.time_fired, event.data["service"][5:]))
     )
     await fix(rig, "unnamed_group", {"next_step_id": "blink"}, {"next_step_id": "area"}, {"area_id": rig.area("Den")})
     assert [word for _, word in sorted(switched)] == expected
-    assert rig.home.devices.known() == {rig.macs["lamp"]: "den"}
+    assert rig.known == {rig.macs["lamp"]: "den"}
 
 
 async def test_an_answer_neither_moves_nor_contradicts_what_a_person_has_placed_meanwhile(rig, engine, monkeypatch):
-    monkeypatch.setattr(blink, "PAUSE", 0)
+    monkeypatch.setattr(blink, "HOLD_SECONDS", 0)
     rig.add("lamp"), rig.add("plug", entities=["switch"]), rig.add("other", entities=["switch"])
     rig.hass.states.async_set("light.lamp", "on")
-    async_mock_service(rig.hass, "light", "turn_on"), async_mock_service(rig.hass, "light", "turn_off")
+    rig.obey()
     await rig.start()
     await engine.answers({"lamp": unnamed(), "plug": unnamed(1), "other": unnamed()}, askable=(7,))
     flow = await fix(rig, "unnamed_group", {"next_step_id": "blink"}, {"next_step_id": "area"})
     rig.put("lamp", "Den")
     await repairs_flow_manager(rig.hass).async_configure(flow["flow_id"], {"area_id": rig.area("Hall")})
-    assert [rig.where(name) for name in rig.ids] == ["Den", "Hall", None]
+    assert [rig.where(name) for name in rig.ids] == ["Den", None, None]
 
 
 async def test_a_name_does_not_rest_on_a_device_whose_light_a_person_put_elsewhere(rig, engine):
@@ -100,7 +98,7 @@ async def test_a_name_does_not_rest_on_a_device_whose_light_a_person_put_elsewhe
     await rig.start()
     await engine.answers({"lamp": unnamed(1), "plug": unnamed()}, askable=(7,))
     await fix(rig, "unnamed_group", {"area_id": rig.area("Hall")})
-    assert (rig.where("lamp"), rig.home.devices.known()) == (None, {rig.macs["plug"]: "hall"})
+    assert (rig.where("lamp"), rig.known) == (None, {rig.macs["plug"]: "hall"})
 
 
 async def test_an_ignored_question_stays_ignored_through_a_restart_and_an_answered_one_is_outdated(rig, engine):
@@ -183,7 +181,7 @@ async def test_names_preselect_an_area_only_when_they_agree(rig, names, expected
     for name in names:
         rig.add(name)
     await rig.start()
-    assert guess_area(rig.hass, rig.home.devices) == (expected and rig.area(expected))
+    assert guess_area(rig.home.devices) == (expected and rig.area(expected))
 
 
 @given(st.text(st.characters(min_codepoint=32, max_codepoint=126) | st.sampled_from("\né☃")))

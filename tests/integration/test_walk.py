@@ -13,13 +13,14 @@ from csi_rooms_simulator.record import record
 from csi_rooms_simulator.trials import START
 from custom_components.csi_rooms.placement import walk
 from custom_components.csi_rooms.placement.walk import Phase
+from custom_components.csi_rooms.placement.walked_rooms import KEPT_PER_AREA
 
 
 @pytest.fixture
 async def hurried(rig, engine, idle_collector, monkeypatch):
     """Waits until the collector pings fast, or does not. `rig.stroll(area, seconds)` passes that time in a room."""
-    monkeypatch.setattr(walk, "TICK", 0.5)
-    monkeypatch.setattr(walk, "LAST_WINDOWS", 0)
+    monkeypatch.setattr(walk, "FETCH_SECONDS", 0.5)
+    monkeypatch.setattr(walk, "LAST_WINDOWS_SECONDS", 0)
     ahead = timedelta()
     monkeypatch.setattr(walk, "_now", lambda: (dt_util.utcnow() + ahead).timestamp())
 
@@ -91,16 +92,16 @@ async def test_the_devices_of_the_room_being_walked_are_shown_responding(rig, fl
         windows.rows["start"] = windows.rows["start"] - windows.rows["start"].min() + now + delay
         rig.home.walk.async_note(windows)
     await rig.until(lambda: rig.home.walk.responses)
-    assert rig.home.walk.responses[rig.ids["lamp"]] > 0.5
-    assert rig.home.walk.ends_at == pytest.approx(now + walk.ROOM_SECONDS, abs=30)
+    assert rig.home.walk.responses[rig.macs["lamp"]] > 0.5
+    assert rig.home.walk.current.room.end == pytest.approx(now + walk.ROOM_SECONDS, abs=30)
 
 
 async def test_a_cancelled_walk_is_forgotten_and_displaces_no_earlier_one(rig, engine, hurried):
-    for _ in range(walk.KEPT_PER_AREA + 1):
+    for _ in range(KEPT_PER_AREA + 1):
         await rig.stroll("Kitchen")
     await rig.act("finish_walk")
     earlier = engine.calls[-1]["visits"]
-    assert len(earlier) == walk.KEPT_PER_AREA
+    assert len(earlier) == KEPT_PER_AREA
     await rig.stroll("Kitchen")
     await rig.stroll("Hall", 40)
     await hurried(True)
@@ -113,7 +114,7 @@ async def test_a_cancelled_walk_is_forgotten_and_displaces_no_earlier_one(rig, e
 async def test_a_walk_left_alone_finishes_by_itself(rig, engine, hurried):
     await rig.stroll("Kitchen")
     await hurried(True)
-    await rig.skip(walk.ABANDONED_AFTER + 1)
+    await rig.skip(walk.ABANDONED_SECONDS + 1)
     await rig.until(lambda: rig.home.walk.phase is Phase.DONE)
     await hurried(False)
     assert visited(engine) == [("kitchen", 45)]
@@ -123,7 +124,7 @@ async def test_deleting_the_area_being_walked_ends_that_room_and_unloading_ends_
     await rig.stroll("Kitchen", 40)
     rig.areas.async_delete("kitchen")
     await rig.skip(1)
-    assert (rig.home.walk.phase, rig.home.walk.visits()) == (Phase.READY, [])
+    assert (rig.home.walk.phase, rig.home.knowledge.visits()) == (Phase.READY, [])
     await hurried(True)
 
 
@@ -133,7 +134,7 @@ async def test_what_cannot_be_walked_is_refused(rig):
         ("walk_room", {"area_id": "nowhere"}, "no area"),
         ("walk_room", {"area_id": rig.area("Hall"), "seconds": "nan"}, "5 to 600"),
         ("finish_walk", {}, "No walk"),
-        ("start_walk", {}, "No collector"),
+        ("start_walk", {}, "working receiver"),
     ]:
         with pytest.raises(HomeAssistantError, match=message):
             await rig.act(action, **data)

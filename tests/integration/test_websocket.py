@@ -1,8 +1,6 @@
-import pytest
 from homeassistant.components import frontend
 
 from custom_components.csi_rooms.engine.types.results import Placement, Status
-from custom_components.csi_rooms.panel.websocket import CHANGES
 
 
 async def subscribe(client):
@@ -23,15 +21,14 @@ async def ask(client, command, **fields):
 
 
 async def test_no_command_serves_a_non_admin(rig, hass_ws_client, hass_read_only_access_token):
-    samples = {"device_id": rig.add("Lamp"), "area_id": rig.area("Den"), "ignored": True, "mac": None, "group": 1}
+    samples = {"device_id": rig.add("Lamp")}
     await rig.start()
     client = await hass_ws_client(rig.hass, hass_read_only_access_token)
-    fields = {"subscribe": [], "device": ["device_id"]} | {name: needs for name, (needs, _) in CHANGES.items()}
+    fields = {"subscribe": [], "device": ["device_id"]} | {"movement/subscribe": []}
 
     for command, names in fields.items():
         answer = await ask(client, command, **{name: samples[name] for name in names})
         assert answer["error"]["code"] == "unauthorized", command
-    assert rig.where("Lamp") is None
 
 
 async def test_sends_everything_once_and_then_only_changes(rig, hass_ws_client):
@@ -61,7 +58,7 @@ async def test_the_panel_outlives_a_reload_but_not_removal(rig, hass_ws_client):
 
     await rig.unload()
     assert (await next_event(client, lambda event: event["reset"]))["home"] == {"loaded": False}
-    assert (await ask(client, "regroup"))["error"]["translation_key"] == "not_loaded"
+    assert (await ask(client, "device", device_id="any"))["error"]["translation_key"] == "not_loaded"
     await rig.load()
     assert len((await next_event(client, lambda event: event["reset"]))["devices"]) == 1
 
@@ -92,23 +89,3 @@ async def test_plots_a_device_its_mates_and_the_other_rooms(rig, engine, hass_ws
         {"name": "Plug", "activity": [0.9, 0, 0]},
         {"name": None, "activity": [0.1, 1, None]},
     ]
-
-
-@pytest.mark.parametrize(("field", "refusal"), [("device_id", "unknown_device"), ("area_id", "unknown_area")])
-async def test_refuses_what_is_gone(rig, hass_ws_client, field, refusal):
-    fields = {"device_id": rig.add("Lamp"), "area_id": rig.area("Den"), field: "gone"}
-    await rig.start()
-
-    answer = await ask(await hass_ws_client(rig.hass), "choose", **fields)
-
-    assert answer["error"]["translation_key"] == refusal
-    assert rig.where("Lamp") is None
-
-
-async def test_half_a_walk_is_not_grouped(rig, engine, idle_collector, hass_ws_client):
-    await rig.start(idle_collector)
-    client = await hass_ws_client(rig.hass)
-    assert (await ask(client, "walk/start"))["success"]
-    assert (await ask(client, "regroup"))["error"]["translation_key"] == "walk_in_progress"
-    assert not engine.calls
-    await rig.unload()

@@ -1,36 +1,39 @@
-"""Who chose each device's area. Every change that we make to the device registry goes through here.
+"""Who chose each device's area. Every change that we make to an area goes through here.
 
-The registry does not say who changed an area. So we record what we last saw or wrote, and take any difference for a
+The registries do not say who changed an area. So we record what we last saw or wrote, and take any difference for a
 person's doing.
 """
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from enum import StrEnum
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import Any, NamedTuple
 
-from homeassistant.core import Context, HomeAssistant, callback
-from homeassistant.helpers import area_registry as ar
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import Context, Event, HomeAssistant, callback
 from homeassistant.helpers import device_registry as dr
+from homeassistant.helpers import entity_registry as er
 from homeassistant.util import dt as dt_util
+from homeassistant.util.ulid import ulid_now
 
-from ..const import EVENT_ASSIGNED
+from ..changes import Changes
+from ..devices.areas import AreaHolder, area_exists, async_set_area, effective_area, get_holder, inherits_from
 from ..errors import failure
-from ..store import Saved
+from ..store import AreaRecord, DeviceRecord, HomeStore, State, Step, StepKind
+from ..store.schema import PendingWrite
+from .announcements import async_announce
+from .policy import Owner
 
-
-class Owner(StrEnum):
-    """Whose decision a device's area is."""
-
-    NOBODY = "nobody"
-    PERSON = "person"
-    US = "us"
-    CLEARED = "cleared"
-    """A person removed its area, or undid ours. We only suggest another."""
+UNTOUCHED = AreaRecord()
+MAX_STEPS = 20
+"""The latest steps can be taken back. So can the name of a group, for as long as it stands."""
+WRITES_PER_TURN = 25
+"""Every entity of a device listens for its changes, so more at once would hold up the event loop."""
 
 
 class Reason(StrEnum):
-    """Why we change an area."""
+    """Why we change an area, as the event tells it."""
 
     PLACED = "placed"
     WITHDRAWN = "withdrawn"
@@ -40,199 +43,207 @@ class Reason(StrEnum):
 
 
 class Change(NamedTuple):
-    """An area to write."""
+    """What one registry entry's record is to become."""
 
-    area_id: str | None
+    record: AreaRecord
     reason: Reason
     confidence: float | None = None
 
 
-class _Record(TypedDict):
-    area: str | None
-    ours: bool
-    at: NotRequired[float]
-    # The registry reaches the disk some seconds after we do. These two tell, after a crash, that it never did.
-    before: NotRequired[tuple[str | None, bool]]
-    unmodified_since: NotRequired[str]
+class Outcome(NamedTuple):
+    """What a write has done."""
+
+    changed: list[str]
+    """Registry ids."""
+    step_id: str | None = None
 
 
-_UNTOUCHED = _Record(area=None, ours=True)
-_SECTION = "areas"
+class Ledger:
+    """The record of each registry entry's area."""
 
-
-class Areas:
-    """The record of each registry device's area."""
-
-    def __init__(self, hass: HomeAssistant, saved: Saved, on_change: Callable[[], None]) -> None:
+    def __init__(self, hass: HomeAssistant, store: HomeStore, changes: Changes) -> None:
+        self._changes = changes
         self._hass = hass
-        self._saved = saved
-        self._on_change = on_change
-        self._devices = dr.async_get(hass)
-        self._areas = ar.async_get(hass)
-        self._records: dict[str, _Record] = saved.section(_SECTION)
-        self._replaced: dict[str, _Record] = {}
+        self._store = store
+        self._replaced: dict[str, DeviceRecord] = {}
         """The records that still hold, while their successors are being saved."""
         self._writing = asyncio.Lock()
         self._closed = False
 
-    def _record(self, device_id: str) -> _Record:
-        return self._replaced.get(device_id) or self._records.get(device_id, _UNTOUCHED)
+    @property
+    def trusted(self) -> bool:
+        """Whether it can tell our areas from a person's."""
+        return self._store.trusted
 
-    def _main(self, device_id: str) -> dr.DeviceEntry | None:
-        return self._devices.async_get(device_id, include_child_devices=False, include_composite_devices=False)
+    def _stored(self, registry_id: str) -> AreaRecord:
+        return (self._replaced.get(registry_id) or self._store.state.device(registry_id)).area
 
-    def exists(self, area_id: str | None) -> bool:
-        """Whether there is such an area."""
-        return area_id in self._areas.areas
+    def record(self, registry_id: str) -> AreaRecord:
+        """An entry's own area, and how it came by it."""
+        holder = get_holder(self._hass, registry_id)
+        return self._current(holder) if holder else UNTOUCHED
 
-    def owner(self, device_id: str) -> Owner:
-        """Whose decision this device's area is. A child without an area of its own follows its parent."""
-        device = self._devices.async_get(device_id)
-        if device is None:
-            return Owner.NOBODY
-        if isinstance(device, dr.ChildDeviceEntry):
-            return Owner.PERSON if device.area_id else self.owner(device.parent_device_id)
-        record = self._current(device)
-        if device.area_id is None:
-            return Owner.NOBODY if record["ours"] else Owner.CLEARED
-        return Owner.US if record["ours"] else Owner.PERSON
-
-    def chosen(self, device_id: str) -> str | None:
-        """The area that a person chose for this device."""
-        device = self._devices.async_get(device_id)
-        if device is None or self.owner(device_id) is not Owner.PERSON or not self._saved.trusted:
-            return None
-        return dr.async_get_effective_area_id(self._hass, device)
-
-    def ours(self, device_id: str) -> str | None:
-        """The area that we gave this device, if it still has it."""
-        return self._record(device_id)["area"] if self.owner(device_id) is Owner.US else None
-
-    def written(self) -> list[str]:
-        """The registry devices whose area is ours."""
-        return [device_id for device_id in self._records if self.ours(device_id)]
-
-    def written_at(self, device_id: str) -> float:
-        """When we wrote this device's area, in epoch seconds, or 0."""
-        return self._record(device_id).get("at", 0.0)
-
-    def _current(self, device: dr.DeviceEntry) -> _Record:
-        record = self._record(device.id)
-        if record["area"] == device.area_id:
+    def _current(self, holder: AreaHolder) -> AreaRecord:
+        record = self._stored(holder.id)
+        if record.area_id == holder.area_id:
             return record
-        if device.area_id is None and not self.exists(record["area"]):
-            return _UNTOUCHED  # Deleting an area says nothing about its devices.
-        return _Record(area=device.area_id, ours=False)
+        if holder.area_id is None and not area_exists(self._hass, record.area_id):
+            return UNTOUCHED  # Deleting an area says nothing about its devices.
+        corrected = record.ours and record.area_id and holder.area_id
+        return AreaRecord(area_id=holder.area_id, ours=False, insisted_at=_now() if corrected else None)
+
+    def owner(self, registry_id: str) -> Owner:
+        """Whose decision an entry's area is. One without an area of its own follows the device that it is part of."""
+        if (holder := get_holder(self._hass, registry_id)) is None:
+            return Owner.NOBODY
+        if holder.area_id is None and (parent_id := inherits_from(holder)):
+            return self.owner(parent_id)
+        record = self._current(holder)
+        if holder.area_id is None:
+            return Owner.NOBODY if record.ours else Owner.CLEARED
+        return Owner.US if record.ours else Owner.PERSON
+
+    def chosen(self, registry_id: str) -> str | None:
+        """The area that a person chose for this entry."""
+        holder = get_holder(self._hass, registry_id)
+        if holder is None or self.owner(registry_id) is not Owner.PERSON or not self.trusted:
+            return None
+        return effective_area(self._hass, holder)
+
+    def ours(self) -> dict[str, AreaRecord]:
+        """The entries whose area is ours."""
+        records = {registry_id: self.record(registry_id) for registry_id in self._store.state.devices}
+        return {registry_id: record for registry_id, record in records.items() if record.ours and record.area_id}
 
     @callback
-    def async_recover(self) -> None:
-        """Catches up with what happened while we were not running."""
-        for device_id, record in list(self._records.items()):
-            device = self._main(device_id)
-            if device and record.get("unmodified_since") == device.modified_at.isoformat():
-                area, ours = record["before"]
-                if device.area_id == area != record["area"]:
-                    self._records[device_id] = _Record(area=area, ours=ours)
-                    self._saved.async_save_soon()
-        for device_id in {*self._records, *(device.id for device in self._devices.devices)}:
-            self.async_notice(device_id)
+    def async_follow_registries(self, entry: ConfigEntry) -> None:
+        """Catches up with what happened while we were not running, and follows until the entry is unloaded."""
+        lost = {}
+        for registry_id, record in self._store.state.devices.items():
+            holder = get_holder(self._hass, registry_id)
+            if not (holder and (pending := record.pending)) or pending.modified_at != holder.modified_at.isoformat():
+                continue
+            if holder.area_id == pending.before.area_id != record.area.area_id:
+                lost[registry_id] = {"area": pending.before, "pending": None}
+        self._store.async_update_devices(lost)
+        self._async_notice({*self._store.state.devices, *(device.id for device in dr.async_get(self._hass).devices)})
+
+        @callback
+        def device_changed(event: Event[dr.EventDeviceRegistryUpdatedData]) -> None:
+            # An area that is being deleted is taken from its devices first, and only then ceases to exist.
+            self._hass.loop.call_soon(self._async_notice, [event.data["device_id"]])
+
+        @callback
+        def entity_changed(event: Event[er.EventEntityRegistryUpdatedData]) -> None:
+            entity = er.async_get(self._hass).async_get(event.data["entity_id"])
+            if entity and entity.id in self._store.state.devices:
+                self._hass.loop.call_soon(self._async_notice, [entity.id])
+
+        entry.async_on_unload(self._hass.bus.async_listen(dr.EVENT_DEVICE_REGISTRY_UPDATED, device_changed))
+        entry.async_on_unload(self._hass.bus.async_listen(er.EVENT_ENTITY_REGISTRY_UPDATED, entity_changed))
 
     @callback
-    def async_notice(self, device_id: str) -> None:
-        """Records what a person has done to this device."""
-        if device_id in self._replaced or self._closed:
-            return
-        old = self._record(device_id)
-        if device := self._main(device_id):
-            new = self._current(device)
-        else:
-            # The registry gives a device that returns its old id and area, which must not then pass for a person's.
-            new = old if old["area"] is None or (old["ours"] and self.exists(old["area"])) else _UNTOUCHED
-        if new is not old:
-            self._set(device_id, new)
-            self._saved.async_save_soon()
+    def _async_notice(self, registry_ids: Iterable[str]) -> None:
+        """Records what a person has done to these entries."""
+        changes = {}
+        for registry_id in () if self._closed else set(registry_ids) - self._replaced.keys():
+            old = self._stored(registry_id)
+            if holder := get_holder(self._hass, registry_id):
+                new = self._current(holder)
+            else:
+                # The registry gives a device that returns its old id and area, which must not then pass for a person's.
+                new = old if old.area_id is None or (old.ours and area_exists(self._hass, old.area_id)) else UNTOUCHED
+            if new != old:
+                changes[registry_id] = {"area": new, "pending": None}
+        self._store.async_update_devices(changes)
 
-    def _set(self, device_id: str, record: _Record) -> None:
-        if record is _UNTOUCHED:
-            self._records.pop(device_id, None)
-        else:
-            self._records[device_id] = record
+    async def async_write(
+        self,
+        plan: Callable[[], Mapping[str, Change]],
+        context: Context | None = None,
+        *,
+        step: StepKind | None = None,
+        also: Callable[[State], State] | None = None,
+    ) -> Outcome:
+        """Makes the changes that `plan` returns, as a `step` that can be taken back. `also` is saved with them.
 
-    @callback
-    def async_release(self, device_id: str) -> None:
-        """Forgets that a person cleared this device's area."""
-        if self.owner(device_id) is Owner.CLEARED:
-            self._set(device_id, _UNTOUCHED)
-            self._saved.async_save_soon()
-
-    async def async_write(self, plan: Callable[[], Mapping[str, Change]], context: Context | None = None) -> list[str]:
-        """Makes the changes that `plan` returns for registry devices, and returns the ids of those that it made.
-
-        Our record is on disk before the registry is touched, so no crash can leave an area of ours that looks like a
+        Our record is on disk before a registry is touched, so no crash can leave an area of ours that looks like a
         person's. A change that a person makes meanwhile wins.
         """
         async with self._writing:
             if self._closed:
                 raise failure("not_loaded")
-            changes = {device_id: change for device_id, change in plan().items() if self._stage(device_id, change)}
-            if not changes:
-                return []
+            changes = plan()
+            fields = {key: staged for key, change in changes.items() if (staged := self._stage(key, change))}
+            if not (fields or also):
+                return Outcome([])
+            made_step = _make_step(step, fields) if step and fields else None
+
+            def edit(state: State) -> State:
+                state = (also(state) if also else state).with_devices(fields)
+                return _with_step(state, made_step) if made_step else state
+
             made = []
             try:
-                await self._saved.async_commit()
-                for device_id, change in changes.items():
-                    if self._apply(device_id, change, context):
-                        made.append(device_id)
-                        if len(made) % 25 == 0:
-                            await asyncio.sleep(0)  # Every entity of a device listens for its changes.
+                await self._store.async_commit(edit)
+                for registry_id in fields:
+                    if self._apply(registry_id, changes[registry_id], context):
+                        made.append(registry_id)
+                        if len(made) % WRITES_PER_TURN == 0:
+                            await asyncio.sleep(0)
             finally:
                 abandoned, self._replaced = self._replaced, {}
-                for device_id, record in abandoned.items():
-                    self._set(device_id, record)
-                    self.async_notice(device_id)
-                    self._saved.async_save_soon()
-                self._on_change()
-            return made
+                self._store.async_update_devices(
+                    {key: {"area": record.area, "pending": record.pending} for key, record in abandoned.items()}
+                )
+                self._async_notice(abandoned)
+                self._changes.async_notify()
+            return Outcome(made, made_step.id if made_step else None)
 
     async def async_close(self) -> None:
         """Lets a write that has begun end, and saves."""
         async with self._writing:
             self._closed = True
-            await self._saved.async_flush()
+            await self._store.async_flush()
 
-    def _stage(self, device_id: str, change: Change) -> bool:
-        """Puts the record that this change will lead to among those to be saved, unless it changes nothing."""
-        if (device := self._main(device_id)) is None:
-            return False
-        record, ours = self._current(device), change.reason in (Reason.PLACED, Reason.WITHDRAWN)
-        if (record["area"], record["ours"]) == (change.area_id, ours):
-            return False
-        self._replaced[device_id] = record
-        self._records[device_id] = _Record(
-            area=change.area_id,
-            ours=ours,
-            at=dt_util.utcnow().timestamp(),
-            before=(record["area"], record["ours"]),
-            unmodified_since=device.modified_at.isoformat(),
-        )
-        return True
+    def _stage(self, registry_id: str, change: Change) -> dict[str, Any] | None:
+        """The fields that this change leads to, unless it changes nothing."""
+        if (holder := get_holder(self._hass, registry_id)) is None:
+            return None
+        before = self._current(holder)
+        if replace(change.record, written_at=before.written_at) == before:
+            return None
+        self._replaced[registry_id] = replace(self._store.state.device(registry_id), area=before)
+        return {
+            "area": replace(change.record, written_at=change.record.written_at or _now()),
+            "pending": PendingWrite(before=before, modified_at=holder.modified_at.isoformat()),
+        }
 
-    def _apply(self, device_id: str, change: Change, context: Context | None) -> bool:
-        device, previous = self._main(device_id), self._replaced[device_id]["area"]
-        if device is None or device.area_id != previous or (change.area_id and not self.exists(change.area_id)):
+    def _apply(self, registry_id: str, change: Change, context: Context | None) -> bool:
+        holder, area_id = get_holder(self._hass, registry_id), change.record.area_id
+        previous = self._replaced[registry_id].area.area_id
+        if holder is None or holder.area_id != previous or (area_id and not area_exists(self._hass, area_id)):
             return False
-        del self._replaced[device_id]
-        if change.area_id != previous:
-            self._devices.async_update_device(device_id, area_id=change.area_id)
-            data = {"device_id": device_id, "previous_area_id": previous, **change._asdict()}
-            self._hass.bus.async_fire(EVENT_ASSIGNED, data, context=context)
+        del self._replaced[registry_id]
+        if area_id != previous:
+            async_set_area(self._hass, holder, area_id)
+            async_announce(self._hass, holder, area_id, change.reason, change.confidence, context)
         return True
 
 
-async def async_remove_state(hass: HomeAssistant) -> None:
-    """Deletes the stored state, but for which areas are ours: a later set-up would take those for a person's."""
-    saved = Saved(hass)
-    await saved.async_open(expected=False)
-    areas = Areas(hass, saved, lambda: None)
-    records = saved.section(_SECTION)
-    await saved.async_keep_only(_SECTION, {device_id: records[device_id] for device_id in areas.written()})
+def _now() -> float:
+    return dt_util.utcnow().timestamp()
+
+
+def _make_step(kind: StepKind, fields: Mapping[str, Mapping[str, Any]]) -> Step:
+    after = {registry_id: own["area"] for registry_id, own in fields.items()}
+    before = {registry_id: own["pending"].before for registry_id, own in fields.items()}
+    return Step(id=ulid_now(), kind=kind, at=_now(), before=before, after=after)
+
+
+def _with_step(state: State, step: Step) -> State:
+    def stands(old: Step) -> bool:
+        return any(state.device(registry_id).area == record for registry_id, record in old.after.items())
+
+    names = [old for old in state.steps[:-MAX_STEPS] if old.kind is StepKind.NAME_GROUP and stands(old)]
+    return replace(state, steps=(*names, *state.steps[-MAX_STEPS:], step))

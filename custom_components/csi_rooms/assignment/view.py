@@ -1,29 +1,34 @@
-"""The home's physical devices, each with all that we know of it."""
+"""The read model: each physical device, with all the evidence about it and what the policy makes of that."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, fields
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any
 
-from homeassistant.core import callback
-from homeassistant.helpers import device_registry as dr
+from homeassistant.core import HomeAssistant
+from homeassistant.helpers import area_registry as ar
 
-from ..const import CONF_PING, PING_ALL, PING_NONE
-from ..devices.addresses import async_find_addresses
-from ..devices.physical import Thing, find_things
-from ..engine.types.results import Placement, Status
+from ..changes import Changes
+from ..const import CONF_AUTOMATIC, CONF_PING, PING_NONE
+from ..devices.inventory import Inventory
+from ..devices.physical import PhysicalDevice
+from ..devices.traits import Relay
+from ..engine import Placement, Status
 from ..errors import refusal
-from ..receivers.collector import client
-from .ledger import Owner
+from ..evidence.names import Strength
+from ..evidence.naming import NameEvidence
+from ..evidence.use.learning import Learning
+from ..placement.latest import Latest
+from ..receivers.hub import Receivers
+from ..receivers.protocol import Reception
+from .knowledge import Knowledge
+from .policy import Action, Decision, Evidence, Hint, Owner, Why, crowded_rooms, decide
+from .standing import Standings
 
-if TYPE_CHECKING:
-    from ..runtime import Home
-
-ENOUGH_RATE = 0.03
-"""Frames a second, below which a link tells next to nothing."""
-SURE_MEMBER = 0.85
-_THING_FIELDS = tuple(field.name for field in fields(Thing))
+MIN_FRAMES_PER_SECOND = 0.03
+"""Below this, a link tells next to nothing."""
+MEMBER_CONFIDENCE = 0.85
+"""A device that belongs in its group with this probability takes the name that a person gives the group."""
 
 
 class Hearing(StrEnum):
@@ -36,7 +41,7 @@ class Hearing(StrEnum):
     UNHEARD = "unheard"
     NO_ADDRESS = "no_address"
     IGNORED = "ignored"
-    NO_COLLECTOR = "no_collector"
+    NO_RECEIVER = "no_collector"
 
 
 class Ping(StrEnum):
@@ -49,200 +54,220 @@ class Ping(StrEnum):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Device(Thing):
-    """A physical device, with its area and what the collectors and the engine say of it."""
+class DeviceView:
+    """A physical device, with its area and what the receivers, the engine and the policy say of it."""
 
+    physical: PhysicalDevice
     mac: str | None
     """The one of its addresses that is heard best."""
-    area_id: str | None
-    owner: Owner
-    known_area: str | None
-    """The area that a person chose, unless it is portable or its registry devices disagree."""
-    doubted: bool
-    """The engine disputes `known_area`, and the person has not insisted on it since."""
-    ignored: bool
     hearing: Hearing
-    rate: float
-    last_heard: float | None
+    frames_per_second: float
     ping: Ping
-    placement: Placement | None
-    suggested_area: str | None
+    evidence: Evidence
+    decision: Decision
+
+    @property
+    def id(self) -> str:
+        """The registry entry that people know it by."""
+        return self.physical.id
+
+    @property
+    def name(self) -> str:
+        """What people call it."""
+        return self.physical.name
+
+    @property
+    def area_id(self) -> str | None:
+        """The area that it has."""
+        return self.evidence.area_id
+
+    @property
+    def owner(self) -> Owner:
+        """Whose decision that is."""
+        return self.evidence.owner
+
+    @property
+    def placement(self) -> Placement | None:
+        """The engine's answer."""
+        return self.evidence.placement
+
+    @property
+    def ignored(self) -> bool:
+        """Whether a person has told us to leave it alone."""
+        return self.evidence.ignored
+
+    @property
+    def portable(self) -> bool:
+        """Whether it is carried about, going by its kind or by its radio."""
+        return self.physical.portable or (self.placement is not None and self.placement.status is Status.MOBILE)
+
+    @property
+    def suggested_area(self) -> str | None:
+        """Another area than it has, which a person may accept."""
+        offered = self.decision.action in (Action.SUGGEST, Action.ASK) and self.decision.area_id != self.area_id
+        return self.decision.area_id if offered else None
+
+    @property
+    def likely_area(self) -> str | None:
+        """The best guess at the area that it serves, however unsure."""
+        unrelated = self.portable or self.evidence.serves_elsewhere or self.evidence.crowded
+        radio = self.placement.room if self.placement and not unrelated else None
+        named = self.evidence.name.area_ids if self.evidence.name and not self.portable else ()
+        return self.decision.area_id or radio or (named[0] if len(named) == 1 else None)
 
     @property
     def nameable(self) -> bool:
         """Whether it is surely in a group that has no name, and free to take the one that a person gives."""
-        placement = self.placement
-        sure = placement is not None and placement.status is Status.UNNAMED and placement.confidence >= SURE_MEMBER
-        return sure and self.owner in (Owner.NOBODY, Owner.US) and not self.portable
+        placement, evidence = self.placement, self.evidence
+        sure = placement and placement.status is Status.UNNAMED and placement.confidence >= MEMBER_CONFIDENCE
+        free = self.owner in (Owner.NOBODY, Owner.US) and not (self.portable or evidence.group_named)
+        return bool(sure) and free and not (evidence.serves_elsewhere or evidence.crowded)
 
 
 class Devices:
-    """A view of the registries, rebuilt when it is next read after a change."""
+    """Every device's view, rebuilt when it is next read after a change."""
 
-    def __init__(self, home: Home) -> None:
-        self._home = home
-        self._ips: dict[str, str] = {}
-        self.by_hand: dict[str, str] = home.saved.section("macs_by_hand")
-        self.ignored: dict[str, bool] = home.saved.section("ignored")
-        self.insisted: dict[str, list[str | float | None]] = home.saved.section("insisted")
-        """By device id: the area that a person chose in spite of the engine, and when it had last been moved."""
-        # Stored, since after a restart it takes a while to learn the network's addresses again.
-        self._by_address: dict[str, str] = home.saved.section("macs_by_address")
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        *,
+        options: Mapping[str, Any],
+        inventory: Inventory,
+        standings: Standings,
+        knowledge: Knowledge,
+        receivers: Receivers,
+        latest: Latest,
+        names: NameEvidence,
+        learning: Learning,
+        changes: Changes,
+    ) -> None:
+        self._areas = ar.async_get(hass).areas
+        self._options = options
+        self._inventory = inventory
+        self._standings = standings
+        self._knowledge = knowledge
+        self._receivers = receivers
+        self._latest = latest
+        self._names = names
+        self._learning = learning
+        self._views = changes.cached(self._build)
 
-    @callback
-    def async_invalidate(self, *, registries: bool = False) -> None:
-        """Something has changed: with `registries`, which devices there are or what they consist of."""
-        for name in ("_views", "_index", *(["_things"] if registries else [])):
-            self.__dict__.pop(name, None)
+    @property
+    def automatic(self) -> bool:
+        """Whether areas are assigned, and not only suggested."""
+        return bool(self._options[CONF_AUTOMATIC]) and self._standings.trusted
 
-    async def async_update_addresses(self) -> None:
-        """Looks up the devices' IP addresses, and the MACs that follow from them."""
-        found = await async_find_addresses(self._home.hass)
-        if found.ips != self._ips:
-            self._ips = dict(found.ips)
-            self._home.async_changed()
-        if not found.macs.items() <= self._by_address.items():
-            self._by_address.update(found.macs)
-            self._home.saved.async_save_soon()
-            self._home.async_changed(registries=True)
+    def __iter__(self) -> Iterator[DeviceView]:
+        return iter(self._views().values())
 
-    @callback
-    def async_forget_removed(self) -> None:
-        """Drops what is stored about devices that are gone."""
-        registry = dr.async_get(self._home.hass)
-        for section in (self.by_hand, self._by_address, self.ignored, self.insisted):
-            for device_id in [device_id for device_id in section if registry.async_get(device_id) is None]:
-                del section[device_id]
-                self._home.saved.async_save_soon()
+    def get(self, registry_id: str) -> DeviceView | None:
+        """The physical device that a registry entry is, or is a part of."""
+        device = self._inventory.get(registry_id)
+        return self._views()[device.id] if device else None
 
-    @cached_property
-    def _things(self) -> list[Thing]:
-        things = find_things(self._home.hass, self.by_hand, self._by_address)
-        return sorted(things, key=lambda thing: (thing.name.casefold(), thing.id))
-
-    @cached_property
-    def _views(self) -> list[Device]:
-        return [self._view(thing) for thing in self._things]
-
-    @cached_property
-    def _index(self) -> dict[str, Device]:
-        return {key: device for device in self._views for key in (*device.ids, *device.macs)}
-
-    def __iter__(self) -> Iterator[Device]:
-        return iter(self._views)
-
-    def get(self, device_id: str) -> Device | None:
-        """The physical device that a registry device, or a child of one, belongs to."""
-        entry = dr.async_get(self._home.hass).async_get(device_id)
-        if entry is None:
-            return None
-        return self._index.get(entry.parent_device_id if isinstance(entry, dr.ChildDeviceEntry) else device_id)
-
-    def require(self, device_id: str) -> Device:
+    def require(self, registry_id: str) -> DeviceView:
         """As `get`, for an id from a request."""
-        if (device := self.get(device_id)) is None:
-            raise refusal("unknown_device", device=device_id)
+        if (device := self.get(registry_id)) is None:
+            raise refusal("unknown_device", device=registry_id)
         return device
 
-    def by_mac(self, mac: str) -> Device | None:
+    def by_mac(self, mac: str) -> DeviceView | None:
         """The device with this address."""
-        return self._index.get(mac)
+        device = self._inventory.by_mac(mac)
+        return self._views()[device.id] if device else None
 
-    def in_group(self, group: int) -> list[Device]:
+    def in_group(self, group: int) -> list[DeviceView]:
         """The devices that the engine puts in this group."""
         return [device for device in self if device.placement and device.placement.group == group]
 
-    def known(self) -> dict[str, str]:
-        """The area of each known device, by MAC."""
-        return {mac: d.known_area for d in self if d.known_area and not d.ignored for mac in d.macs}
+    def _build(self) -> dict[str, DeviceView]:
+        current = self._latest.premises == self._knowledge.premises()
+        may_write = self.automatic and self._names.current
+        relays = {device.id: self._placement(device) for device in self._inventory if device.relay is not Relay.NO}
+        # A known relay's room is only what the engine was told.
+        radios = {key: placed for key, placed in relays.items() if placed and placed.status is not Status.KNOWN}
+        crowds = crowded_rooms(radios.values())
+        crowded = {key for key, placed in radios.items() if placed.room in crowds}
+        views = {}
+        for device in self._inventory:
+            evidence = replace(
+                self._standings.of(device),
+                placement=self._placement(device),
+                placement_current=current,
+                crowded=device.id in crowded,
+                name=self._name_hint(device),
+                use=self._use_hint(device),
+                may_write=may_write,
+            )
+            views[device.id] = self._view(device, evidence)
+        return views
 
-    def confirmed(self, mac: str, area_id: str, moved_at: float | None) -> bool:
-        """Whether a person has chosen this area for the device since that move."""
-        return (device := self.by_mac(mac)) is not None and self.insisted.get(device.id) == [area_id, moved_at]
+    def _placement(self, device: PhysicalDevice) -> Placement | None:
+        """The engine's answer, less what has been overtaken since it was given."""
+        mac, placement = self._latest.placement(device)
+        standing = self._standings.of(device)
+        if mac is None or placement is None or standing.ignored:
+            return None
+        if placement.status in (Status.KNOWN, Status.DISPUTED):
+            told = self._latest.premises.known.get(mac)
+            if standing.group_named and placement.status is Status.KNOWN:
+                # Nobody chose this very device, although the engine was told its room.
+                return replace(placement, status=Status.PLACED, confidence=MEMBER_CONFIDENCE)
+            if placement.status is Status.DISPUTED and told != standing.area_id:
+                return replace(placement, status=Status.KNOWN, room=standing.area_id)
+        if any(room not in self._areas for room in (placement.room, *placement.candidates) if room):
+            candidates = tuple(room for room in placement.candidates if room in self._areas)
+            if placement.room in self._areas:
+                return replace(placement, candidates=candidates)
+            return Placement(Status.UNNAMED, placement.group, mates=placement.mates, moved_at=placement.moved_at)
+        return placement
 
-    def watch_list(self) -> list[client.Device]:
-        """What the collectors are to keep and to ping."""
-        watched = [
-            client.Device(mac, self._ips.get(mac), device.ping in (Ping.YES, Ping.NO_IP))
-            for device in self
-            if not device.ignored
-            for mac in device.macs
-        ]
-        return watched[: client.MOST_DEVICES]
+    def _name_hint(self, device: PhysicalDevice) -> Hint | None:
+        match = self._names.matches.get(device.id)
+        if match is None or any(area_id not in self._areas for area_id in match.area_ids):
+            return None
+        return Hint(Why.NAME, tuple(match.area_ids), strong=match.strength is Strength.STRONG)
 
-    def _view(self, thing: Thing) -> Device:
-        home = self._home
-        registry = dr.async_get(home.hass)
-        ignored = not self.ignored.keys().isdisjoint(thing.ids)
-        owners = {home.areas.owner(device_id) for device_id in thing.ids}
-        owner = next(owner for owner in (Owner.PERSON, Owner.CLEARED, Owner.US, Owner.NOBODY) if owner in owners)
-        chosen = [area for device_id in thing.ids if (area := home.areas.chosen(device_id))]
-        main = registry.async_get(thing.id)
-        area_id = chosen[0] if chosen else main.area_id if main else None
+    def _use_hint(self, device: PhysicalDevice) -> Hint | None:
+        learned = next(filter(None, map(self._learning.suggestions.get, device.ids)), None)
+        if learned is None or learned.area_id not in self._areas:
+            return None
+        why = Why.USE_VOICE if learned.source == "voice" else Why.USE_MOVEMENT
+        return Hint(why, (learned.area_id,), confidence=learned.confidence)
 
-        answers = home.grouping.result.placements if home.grouping.result and not ignored else {}
-        healths = [collector.health for collector in home.collectors.values() if collector.health]
-        reports = {mac: [h.devices[mac] for h in healths if mac in h.devices] for mac in thing.macs}
-        heard = [mac for mac in thing.macs if mac in answers or any(report.last_heard for report in reports[mac])]
-        mac = max(heard, key=lambda mac: _usefulness(answers.get(mac)), default=None)
-        placement = answers.get(mac or "")
-        every_report = [report for some in reports.values() for report in some]
-        rate = max((report.frames_per_second for report in every_report), default=0.0)
-        last_heard = max((report.last_heard for report in every_report if report.last_heard), default=None)
+    def _view(self, device: PhysicalDevice, evidence: Evidence) -> DeviceView:
+        receptions = {mac: reception for mac in device.macs if (reception := self._receivers.reception(mac))}
+        best = max(receptions.values(), key=lambda reception: reception.frames_per_second, default=None)
+        heard_at = (mac for mac, reception in receptions.items() if reception.last_heard)
+        mac = self._latest.placement(device)[0] or next(heard_at, None)
 
-        if ignored:
-            hearing = Hearing.IGNORED
-        elif not thing.macs:
-            hearing = Hearing.NO_ADDRESS
-        elif not healths:
-            hearing = Hearing.NO_COLLECTOR
-        elif rate >= ENOUGH_RATE or (placement and placement.status is not Status.TOO_QUIET and rate):
-            hearing = Hearing.HEARD
-        elif any(collector.is_new(thing.macs) for collector in home.collectors.values()):
-            hearing = Hearing.LISTENING
-        else:
-            hearing = Hearing.QUIET if mac else Hearing.UNHEARD
-
-        if ignored or home.options[CONF_PING] == PING_NONE:
+        if evidence.ignored or self._options[CONF_PING] == PING_NONE:
             ping = Ping.OFF
-        elif (thing.battery or thing.portable) and home.options[CONF_PING] != PING_ALL:
+        elif not self._inventory.may_ping(device):
             ping = Ping.BATTERY
         else:
-            ping = Ping.NO_IP if {report.ping for report in every_report} == {"no_address"} else Ping.YES
-
-        known_area = chosen[0] if len(set(chosen)) == 1 and not thing.portable else None
-        doubted = bool(
-            placement
-            and placement.status is Status.DISPUTED
-            and known_area == home.grouping.was_known(mac)
-            and self.insisted.get(thing.id) != [known_area, placement.moved_at]
-        )
-        return Device(
-            **{name: getattr(thing, name) for name in _THING_FIELDS},
+            ping = Ping.NO_IP if receptions and all(own.lacks_ip for own in receptions.values()) else Ping.YES
+        return DeviceView(
+            physical=device,
             mac=mac,
-            area_id=area_id,
-            owner=owner,
-            known_area=known_area,
-            doubted=doubted,
-            ignored=ignored,
-            hearing=hearing,
-            rate=rate,
-            last_heard=last_heard,
+            hearing=_hearing(device, evidence, best, ever_heard=mac is not None),
+            frames_per_second=best.frames_per_second if best else 0.0,
             ping=ping,
-            placement=placement,
-            suggested_area=None if ignored else self._suggestion(thing, placement, area_id, doubted),
+            evidence=evidence,
+            decision=decide(evidence),
         )
 
-    def _suggestion(self, thing: Thing, placement: Placement | None, area_id: str | None, doubted: bool) -> str | None:
-        room = None
-        sure = placement and placement.assign and not self._home.areas.chosen(thing.id)
-        torn = placement and placement.status is Status.BETWEEN_ROOMS and area_id is None
-        if placement and (doubted or sure or torn):
-            room = placement.room
-        elif learned := next(filter(None, map(self._home.learning.suggestions.get, thing.ids)), None):
-            room = learned.area_id
-        return room if room != area_id and self._home.areas.exists(room) else None
 
-
-def _usefulness(placement: Placement | None) -> tuple[bool, float]:
-    return (False, -1.0) if placement is None else (placement.status is not Status.TOO_QUIET, placement.confidence)
+def _hearing(device: PhysicalDevice, evidence: Evidence, reception: Reception | None, *, ever_heard: bool) -> Hearing:
+    if evidence.ignored:
+        return Hearing.IGNORED
+    if not device.macs:
+        return Hearing.NO_ADDRESS
+    if reception is None:
+        return Hearing.NO_RECEIVER
+    usable = evidence.placement is not None and evidence.placement.status is not Status.TOO_QUIET
+    if reception.frames_per_second >= MIN_FRAMES_PER_SECOND or (usable and reception.frames_per_second):
+        return Hearing.HEARD
+    if reception.too_soon:
+        return Hearing.LISTENING
+    return Hearing.QUIET if ever_heard else Hearing.UNHEARD

@@ -6,7 +6,7 @@ It only reads what Home Assistant already holds, and sends nothing over the netw
 import logging
 from base64 import b64decode
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from ipaddress import IPv4Address
 from typing import NamedTuple
@@ -18,6 +18,8 @@ from homeassistant.core import HomeAssistant
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 from homeassistant.loader import Integration, async_get_integrations
+
+from .physical import registered_macs
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -59,7 +61,7 @@ class _Network:
         )
         self.macs: set[str] = set().union(*self._holders.values(), *connected.values())
         self._holders = {host: macs for host, macs in self._holders.items() if host not in connected} | connected
-        self.ips = {mac: host for host in self._holders if _is_local(host) and (mac := self.mac_at(host))}
+        self.ips = {mac: host for host in self._holders if is_local(host) and (mac := self.mac_at(host))}
 
     def mac_at(self, host: str) -> str | None:
         """The MAC at an IP address or host name, if there is just one."""
@@ -81,7 +83,8 @@ def _host_key(host: str) -> str:
     return host if name.isdigit() else name
 
 
-def _is_local(host: str) -> bool:
+def is_local(host: str) -> bool:
+    """Whether this is an IPv4 address that a device in the home can have."""
     try:
         address = IPv4Address(host)
     except ValueError:
@@ -154,40 +157,56 @@ def _clues(hass: HomeAssistant, entry: ConfigEntry, integration: Integration | E
         return []
 
 
-def _registered(device: dr.DeviceEntry) -> set[str]:
-    return {value for kind, value in device.connections if kind == dr.CONNECTION_NETWORK_MAC}
-
-
 def _is_offline(hass: HomeAssistant, device: dr.DeviceEntry) -> bool:
     entities = er.async_entries_for_device(er.async_get(hass), device.id)
     return {state.state for entity in entities if (state := hass.states.get(entity.entity_id))} == {STATE_UNAVAILABLE}
 
 
-async def async_find_addresses(hass: HomeAssistant) -> Addresses:
-    """Matches devices to MACs, leaving out every match that could be another device's."""
+def _is_tracker(hass: HomeAssistant, device: dr.DeviceEntry) -> bool:
+    """Whether this is a router's entry for one of its clients."""
+    entities = er.async_entries_for_device(er.async_get(hass), device.id, include_disabled_entities=True)
+    return any(entity.domain == Platform.DEVICE_TRACKER for entity in entities)
+
+
+def _is_contradicted(hass: HomeAssistant, network: _Network, hosts: Mapping[str, str], clue: _Clue, mac: str) -> bool:
+    """Whether anything says that this MAC is not the one at the clue's host. `hosts` is where MACs are connected to."""
+    if registered_macs(clue.device) & network.macs or network.mac_at(clue.host) not in (None, mac):
+        return True
+    # A repeater answers with its own MAC for the devices behind it, and DHCP discovery never forgets a lease.
+    if is_local(clue.host) and {hosts.get(mac), network.ips.get(mac)} - {None, clue.host}:
+        return True
+    owners = dr.async_get(hass).async_get_devices(connections={(dr.CONNECTION_NETWORK_MAC, mac)})
+    return hosts.get(mac) != clue.host and not all(_is_tracker(hass, owner) for owner in owners)
+
+
+async def async_find_addresses(hass: HomeAssistant, earlier: Mapping[str, str] | None = None) -> Addresses:
+    """Matches devices to MACs, leaving out every match that could be another device's.
+
+    `earlier` has the matches of the last call. Each stands until something contradicts it.
+    """
     entries = [entry for entry in hass.config_entries.async_entries() if entry.state is ConfigEntryState.LOADED]
     integrations = await async_get_integrations(hass, {entry.domain for entry in entries})
     network = _Network(hass)
     clues = [(entry.domain, clue) for entry in entries for clue in _clues(hass, entry, integrations[entry.domain])]
-    hosts = {mac: clue.host for _, clue in clues for mac in _registered(clue.device) if _is_local(clue.host)}
+    hosts = {mac: clue.host for _, clue in clues for mac in registered_macs(clue.device) if is_local(clue.host)}
     # One integration with two devices at an address has a gateway there, or one computer that serves two rooms.
     sharers = Counter((domain, _host_key(clue.host)) for domain, clue in clues)
 
     ips = hosts | network.ips
-    macs: dict[str, str] = {}
-    for domain, (device, host, mac) in clues:
+    macs = {key: mac for key, mac in (earlier or {}).items() if dr.async_get(hass).async_get(key)}
+    for domain, clue in clues:
+        device, host, mac = clue
         if mac is None:
-            # An address that a device has let go of may since have gone to another.
-            if _registered(device) & network.macs or sharers[domain, _host_key(host)] > 1 or _is_offline(hass, device):
+            if _is_offline(hass, device):  # An address that a device has let go of may since have gone to another.
                 continue
-            mac = network.mac_at(host)
-            # A repeater answers with its own MAC for the devices behind it.
-            if mac is None or (_is_local(host) and hosts.get(mac, host) != host):
+            earlier_mac = macs.pop(device.id, None)
+            mac = network.mac_at(host) or earlier_mac
+            if not mac or sharers[domain, _host_key(host)] > 1 or _is_contradicted(hass, network, hosts, clue, mac):
                 continue
         elif domain == "tuya" and mac not in network.macs:  # Only the network can confirm that an id holds a MAC.
             continue
-        if mac not in _registered(device):
+        if mac not in registered_macs(device):
             macs[device.id] = mac
-        if _is_local(host):
+        if is_local(host):
             ips[mac] = host
     return Addresses(ips, macs)

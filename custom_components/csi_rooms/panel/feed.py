@@ -5,14 +5,15 @@ from typing import Any
 
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.helpers.debounce import Debouncer
-from homeassistant.helpers.dispatcher import async_dispatcher_connect
 
-from ..const import DOMAIN, LOGGER, SIGNAL_UPDATED
-from ..runtime import Home
-from .views import View, device_view, home_view
+from ..changes import async_get_changes
+from ..const import LOGGER
+from ..runtime import Runtime, async_find_runtime
+from .device_views import device_views
+from .views import View, home_view
 
-GATHER = 0.1
-"""Seconds for which changes are gathered, since one grouping makes many."""
+GATHER_SECONDS = 0.1
+"""Changes are gathered for this long, since one grouping makes many."""
 
 
 class Feed:
@@ -21,33 +22,33 @@ class Feed:
     def __init__(self, hass: HomeAssistant, send: Callable[[View], None]) -> None:
         self._hass = hass
         self._send = send
-        self._home: Home | None = None
+        self._runtime: Runtime | None = None
         self._sent_home: View = {}
         self._sent_devices: dict[str, View] = {}
-        self._soon = Debouncer(hass, LOGGER, cooldown=GATHER, immediate=False, function=self._async_send)
+        self._soon = Debouncer(hass, LOGGER, cooldown=GATHER_SECONDS, immediate=False, function=self._async_send)
         self._leave_movement: CALLBACK_TYPE = lambda: None
-        self._leave_updates = async_dispatcher_connect(hass, SIGNAL_UPDATED, self._soon.async_schedule_call)
+        self._leave_changes = async_get_changes(hass).async_add_listener(self._soon.async_schedule_call)
         self._async_send()
 
     @callback
     def async_close(self) -> None:
         """Sends no more."""
-        self._leave_updates()
+        self._leave_changes()
         self._leave_movement()
         self._soon.async_shutdown()
 
     @callback
     def _async_send(self) -> None:
-        home = next((entry.runtime_data for entry in self._hass.config_entries.async_loaded_entries(DOMAIN)), None)
-        reset = home is not self._home or not self._sent_home
+        runtime = async_find_runtime(self._hass)
+        reset = runtime is not self._runtime or not self._sent_home
         if reset:
             self._leave_movement()
             self._leave_movement = (
-                home.movement.async_add_listener(self._soon.async_schedule_call) if home else lambda: None
+                runtime.movement.changes.async_add_listener(self._soon.async_schedule_call) if runtime else lambda: None
             )
-            self._home, self._sent_home, self._sent_devices = home, {}, {}
-        view = home_view(home) if home else {"loaded": False}
-        devices = {device.id: device_view(home, device) for device in home.devices} if home else {}
+            self._runtime, self._sent_home, self._sent_devices = runtime, {}, {}
+        view = home_view(runtime) if runtime else {"loaded": False}
+        devices = device_views(runtime) if runtime else {}
         changes = {
             "home": _changed(self._sent_home, view),
             "devices": list(_changed(self._sent_devices, devices).values()),

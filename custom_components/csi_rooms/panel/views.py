@@ -1,112 +1,105 @@
-"""What the panel is told, as plain JSON. Rooms are area ids: the frontend has their names already."""
+"""What the panel is told of the home, as plain JSON. Rooms are area ids: the frontend has their names already."""
 
-from collections.abc import Iterator
-from statistics import fmean
+from dataclasses import asdict
 from typing import Any
 
 from homeassistant.util import dt as dt_util
 
 from ..assignment.questions import guess_area, unnamed_groups
-from ..assignment.view import Device
-from ..engine.types.results import Placement, Status
+from ..assignment.readiness import readiness
+from ..light_check.check import LightCheck
 from ..placement.walk import Phase
-from ..receivers.collector.coordinator import Collector, Trouble
-from ..runtime import Home
+from ..runtime import Runtime
+from ..status import home_status
 
 type View = dict[str, Any]
 
-MATES_PLOTTED = 3
-_NO_PLACEMENT = Placement(Status.TOO_LITTLE_MOVEMENT)
 
-
-def home_view(home: Home) -> View:
+def home_view(runtime: Runtime) -> View:
     """All but the devices."""
-    result, grouped_at = home.grouping.result, home.grouping.finished_at
+    state, latest, walker = runtime.store.state, runtime.latest, runtime.walker.person
+    counted = [device for device in runtime.devices if not (device.ignored or device.portable)]
+    step = state.steps[-1] if state.steps else None
     return {
         "loaded": True,
-        "automatic": home.automatic,
-        "collectors": [_collector_view(collector) for collector in home.collectors.values()],
-        "recorded": home.history.seconds > 0,
-        "grouping": home.grouping.running,
-        "grouped_at": grouped_at and grouped_at.timestamp(),
-        "groups": [_group_view(home, *group) for group in unnamed_groups(home).items()],
-        "adjoining": list(result.adjoining) if result else [],
-        "movement": dict(home.movement.data or {}),
-        "walk": _walk_view(home),
+        "automatic": runtime.devices.automatic,
+        "status": home_status(runtime),
+        "receiving": runtime.receivers.working,
+        "receivers": [
+            {"id": own.id, "title": own.title, "trouble": own.trouble, "working": own.working}
+            for own in runtime.receivers
+        ],
+        "recorded": runtime.history.seconds > 0,
+        "grouping": runtime.grouping.running,
+        "grouped_at": latest.finished_at and latest.finished_at.timestamp(),
+        "groups": [
+            {"id": group, "devices": [device.id for device in members], "guess": guess_area(members)}
+            for group, members in unnamed_groups(runtime.devices, latest.result).items()
+        ],
+        "adjoining": latest.adjoining(runtime.hass),
+        "movement": dict(runtime.movement.moving),
+        "movement_settings": {area_id: asdict(settings) for area_id, settings in state.movement.items()},
+        "counts": {"total": len(counted), "with_area": sum(device.area_id is not None for device in counted)},
+        "readiness": {
+            area_id: {"works": not own.missing, "missing": own.missing, **own._asdict()}
+            for area_id, own in readiness(runtime.hass, runtime.inventory).items()
+        },
+        "last_step": step and {"id": step.id, "kind": step.kind, "count": len(step.after)},
+        "walker": walker and {"id": walker.browser_id, "name": walker.name},
+        "walked_rooms": [
+            {"id": room.id, "area": room.area_id, "start": room.start, "seconds": round(room.end - room.start)}
+            for room in state.walked
+        ],
+        "walked_every_room": state.walked_every_room,
+        "walk": _walk_view(runtime),
+        "light_check": _light_check_view(runtime.light_check),
     }
 
 
-def _collector_view(collector: Collector) -> View:
-    states = {None: "up", Trouble.UNREACHABLE: "down", Trouble.TOKEN_REFUSED: "refused"}
-    return {
-        "title": collector.title,
-        "state": states.get(collector.trouble, "unusable"),
-        "problems": [problem.message for problem in collector.health.problems] if collector.health else [],
-    }
-
-
-def _group_view(home: Home, group: int, members: list[Device]) -> View:
-    return {"id": group, "devices": [device.id for device in members], "guess": guess_area(home.hass, members)}
-
-
-def _walk_view(home: Home) -> View:
-    walk = home.walk
+def _walk_view(runtime: Runtime) -> View:
+    walk, by_mac = runtime.walk, runtime.inventory.by_mac
     if walk.phase is Phase.IDLE:
         return {"phase": walk.phase}
+    room = walk.current.room if walk.current else None
+    silent = {runtime.receivers.title_of(receiver) for receiver in walk.feedback.silent}
     return {
         "phase": walk.phase,
-        "area": walk.area_id,
-        "seconds": walk.seconds,
+        "area": room and room.area_id,
+        "room_id": room and room.id,
+        "seconds": round(room.end - room.start) if room else 0,
         # Counted here, since a phone's clock may differ from ours.
-        "left": walk.ends_at - dt_util.utcnow().timestamp() if walk.ends_at else 0,
-        "walked": list(walk.walked),
-        "heard": sorted(walk.heard),
-        "responses": {device_id: round(strength, 2) for device_id, strength in walk.responses.items() if strength},
-        "again": list(walk.again),
+        "left": room.end - dt_util.utcnow().timestamp() if room else 0,
+        "walked": walk.walked,
+        "heard": sorted({device.id for mac in walk.feedback.heard if (device := by_mac(mac))}),
+        "responses": {
+            device.id: round(strength, 2)
+            for mac, strength in walk.responses.items()
+            if strength and (device := by_mac(mac))
+        },
+        "again": runtime.latest.walk_again(runtime.hass),
+        "silent": sorted(silent),
+        "interrupted": sorted(walk.interrupted),
     }
 
 
-def device_view(home: Home, device: Device) -> View:
-    """What seldom changes of one device."""
-    placement = device.placement or _NO_PLACEMENT
-    learned = home.learning.suggestions.get(device.id) if device.suggested_area != placement.room else None
+def _light_check_view(check: LightCheck) -> View:
+    if (room := check.room) is None:
+        return {"phase": check.phase}
+    dialogue, question = room.dialogue, room.dialogue.question
     return {
-        "id": device.id,
-        "name": device.name,
-        "mac": device.mac or next(iter(device.macs), None),
-        "link": device.link,
-        "light": bool(device.lights),
-        "area": device.area_id,
-        "owner": device.owner,
-        "ignored": device.ignored,
-        "hearing": device.hearing,
-        "ping": device.ping,
-        "suggested": device.suggested_area,
-        "status": Status.MOBILE if device.portable else placement.status,
-        "doubted": device.doubted,
-        "room": placement.room,
-        "confidence": round((learned or placement).confidence, 3),
-        "evidence": [learned.source] if learned else placement.evidence,
-        "candidates": placement.candidates,
-        "moved_at": placement.moved_at,
+        "phase": check.phase,
+        "area": room.area_id,
+        "done": dialogue.done,
+        "total": dialogue.total,
+        "kind": "speaker" if dialogue.speaker else "light",
+        "taps": dialogue.taps,
+        "question": question and {"id": question.id, "count": question.size, "final": question.final},
+        "found": room.found,
+        "not_here": room.not_here,
+        "unavailable": [*room.unavailable, *sorted(dialogue.failed)],
+        "step_id": room.step_id,
+        "error": room.error
+        and {"key": room.error.translation_key, "placeholders": room.error.translation_placeholders},
+        "checked": list(dict.fromkeys(own.area_id for own in check.rooms)),
+        "rooms": [{"area": own.area_id, "found": own.found, "step_id": own.step_id} for own in check.rooms],
     }
-
-
-def device_detail(home: Home, device: Device) -> View:
-    """How often a device is heard, and the series of its plot."""
-    return {"rate": device.rate, "series": list(_series(home, device))}
-
-
-def _series(home: Home, device: Device) -> Iterator[View]:
-    """Its activity, its room-mates', and for contrast the average of the devices in other groups."""
-    result, placement = home.grouping.result, device.placement
-    if not (result and placement and device.mac in result.activity):
-        return
-    yield {"name": device.name, "activity": result.activity[device.mac]}
-    groups = {mac: result.placements[mac].group for mac in result.activity}
-    for mac in placement.mates[:MATES_PLOTTED]:
-        if mac in groups and groups[mac] == placement.group and (mate := home.devices.by_mac(mac)):
-            yield {"name": mate.name, "activity": result.activity[mac]}
-    if others := [result.activity[mac] for mac, group in groups.items() if group != placement.group]:
-        moments = ([value for value in moment if value is not None] for moment in zip(*others, strict=True))
-        yield {"name": None, "activity": [round(fmean(values), 2) if values else None for values in moments]}

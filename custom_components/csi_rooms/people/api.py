@@ -16,6 +16,7 @@ from homeassistant.helpers.service import async_register_admin_service
 
 from ..const import DOMAIN
 from ..errors import refusal
+from ..tasks import async_see_through
 from .counting import async_get_counting
 from .counts import as_response
 from .listen import async_camera_input, async_listen, async_media_input
@@ -70,7 +71,7 @@ async def _async_count_people(call: ServiceCall) -> ServiceResponse:
         raise refusal("already_counting", area=area_id)
     counting.actions.add(area_id)
     # As a job of the entry's, it stops listening as soon as someone turns counting off.
-    await counting.home.async_see_through(count(), "count")
+    await async_see_through(hass, counting.home.entry, count(), "count")
     return response
 
 

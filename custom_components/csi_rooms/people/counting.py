@@ -8,13 +8,14 @@ from homeassistant.util.hass_dict import HassKey
 
 from ..bundle import async_frontend_url
 from ..const import CONF_COUNT_PEOPLE, DOMAIN
+from ..devices.areas import area_exists
 from ..errors import refusal
 from .counts import Counts
 from .rounds import Rounds
 from .sensor_logger import SensorLogger
 
 if TYPE_CHECKING:
-    from ..runtime import Home
+    from ..runtime import Runtime
 
 PAGE: Final = "csi-rooms-count"
 RUNNING: Final[HassKey[Counting]] = HassKey(f"{DOMAIN}_counting")
@@ -23,7 +24,7 @@ RUNNING: Final[HassKey[Counting]] = HassKey(f"{DOMAIN}_counting")
 class Counting:
     """Exists only while counting is on."""
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Runtime) -> None:
         self.home = home
         self.counts = Counts(home)
         self.rounds = Rounds(home, self.counts)
@@ -33,7 +34,7 @@ class Counting:
 
     def check_area(self, area_id: str) -> None:
         """Refuses an area that does not exist."""
-        if not self.home.areas.exists(area_id):
+        if not area_exists(self.home.hass, area_id):
             raise refusal("count_unknown_area", area=area_id)
 
 
@@ -45,7 +46,7 @@ def async_get_counting(hass: HomeAssistant) -> Counting:
     return hass.data[RUNNING]
 
 
-async def async_start_counting(home: Home) -> None:
+async def async_start_counting(home: Runtime) -> None:
     """Adds the page and the webhook until the entry is unloaded. Call it before the sensors are set up."""
     if home.options[CONF_COUNT_PEOPLE] == "off":
         return
@@ -62,5 +63,5 @@ async def async_start_counting(home: Home) -> None:
         frontend.async_remove_panel(hass, PAGE, warn_if_unknown=False)
 
     unload(stop)
-    unload(home.movement.async_add_listener(counting.counts.async_movement_changed))
+    unload(home.movement.changes.async_add_listener(counting.counts.async_movement_changed))
     counting.sensor_logger.async_start()

@@ -16,7 +16,7 @@ from ..receivers.collector.errors import CollectorDownError, CollectorError, Req
 from .recording import Recording
 
 if TYPE_CHECKING:
-    from ..runtime import Home
+    from ..runtime import Runtime
 
 HEARD_FOR: Final = 15 * 60
 FELT_FOR: Final = 3 * 60
@@ -51,7 +51,7 @@ def as_response(count: Count) -> dict[str, Any]:
 class Counts:
     """By area: what was last heard by microphones, felt by Sensor Logger's phones, and seen by Wi-Fi."""
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Runtime) -> None:
         self._home = home
         self._now = home.hass.loop.time
         self._heard: dict[str, Count] = {}
@@ -65,12 +65,12 @@ class Counts:
     def microphone(self, area_id: str) -> Iterator[None]:
         """Shows on the area's sensor that something is listening there."""
         self.listening[area_id] += 1
-        self._home.async_changed()
+        self._home.changes.async_notify()
         try:
             yield
         finally:
             self.listening[area_id] -= 1
-            self._home.async_changed()
+            self._home.changes.async_notify()
 
     async def async_count(self, area_id: str, recordings: Sequence[Recording], *, heard: bool) -> Count:
         """Counts, and drops the recordings whatever happens. `heard` is false for Sensor Logger's phones."""
@@ -81,7 +81,7 @@ class Counts:
                 recording.drop()
         (self._heard if heard else self._felt)[area_id] = count
         self.listening.setdefault(area_id, 0)
-        self._home.async_changed()
+        self._home.changes.async_notify()
         return self.latest(area_id) or count
 
     async def _async_ask(self, recordings: Sequence[Recording]) -> Count:
@@ -93,7 +93,7 @@ class Counts:
                 for at in range(0, len(part), CHUNK):
                     yield bytes(part[at : at + CHUNK])
 
-        for collector in sorted(self._home.collectors.values(), key=lambda collector: not collector.health):
+        for collector in sorted(self._home.receivers.collectors.values(), key=lambda collector: not collector.health):
             try:
                 answer = await collector.client.request_json(
                     "POST", "people/count", seconds=PATIENCE, params=params, data=body()
@@ -114,12 +114,12 @@ class Counts:
     @callback
     def async_movement_changed(self) -> None:
         """Notes when movement was last seen."""
-        moving = {area_id for area_id, moves in self._home.movement.data.items() if moves}
+        moving = {area_id for area_id, moves in self._home.movement.moving.items() if moves}
         begun = [area_id for area_id in moving & self.listening.keys() if not self.moved(area_id)]
         self._stopped |= dict.fromkeys(self._moving - moving, self._now())
         self._moving = moving
         if begun:
-            self._home.async_changed()
+            self._home.changes.async_notify()
 
     def moved(self, area_id: str) -> bool:
         """Whether Wi-Fi has just seen movement there."""

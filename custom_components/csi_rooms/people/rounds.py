@@ -14,7 +14,7 @@ from .counts import Counts, as_response
 from .recording import MOST_PHONES, Recording
 
 if TYPE_CHECKING:
-    from ..runtime import Home
+    from ..runtime import Runtime
 
 SECONDS: Final = 120
 MOST_SHARING: Final = 32
@@ -66,7 +66,7 @@ class Round:
 class Rounds:
     """The round that each area has open."""
 
-    def __init__(self, home: Home, counts: Counts) -> None:
+    def __init__(self, home: Runtime, counts: Counts) -> None:
         self._home = home
         self._counts = counts
         self._open: dict[str, Round] = {}

@@ -10,7 +10,7 @@ from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 from homeassistant.helpers.event import async_track_time_interval
 
 from ..entity import AreaEntity, async_add_per_area
-from ..runtime import Home
+from ..runtime import Runtime
 from .counting import RUNNING
 from .counts import Counts
 
@@ -19,7 +19,7 @@ TICK = timedelta(seconds=20)
 
 
 @callback
-def async_add_people_sensors(home: Home, async_add_entities: AddConfigEntryEntitiesCallback) -> None:
+def async_add_people_sensors(home: Runtime, async_add_entities: AddConfigEntryEntitiesCallback) -> None:
     """Adds the sensors, or removes them if counting is off."""
     if counting := home.hass.data.get(RUNNING):
         counts = counting.counts
@@ -39,7 +39,7 @@ class PeopleSensor(AreaEntity, SensorEntity):
     _attr_state_class = SensorStateClass.MEASUREMENT
     _unrecorded_attributes = frozenset({"age_minutes", "counted_at"})
 
-    def __init__(self, home: Home, counts: Counts, area_id: str) -> None:
+    def __init__(self, home: Runtime, counts: Counts, area_id: str) -> None:
         super().__init__(home, KEY, area_id)
         self._counts = counts
 

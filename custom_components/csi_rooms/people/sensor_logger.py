@@ -12,11 +12,12 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.util.json import json_loads
 
 from ..const import DOMAIN, LOGGER
+from ..devices.areas import area_exists
 from .counts import Counts
 from .recording import MOST_PHONES, Recording
 
 if TYPE_CHECKING:
-    from ..runtime import Home
+    from ..runtime import Runtime
 
 MOST_BYTES: Final = 2 << 20
 LONGEST_ID: Final = 200
@@ -46,16 +47,13 @@ def parse_push(body: bytes) -> tuple[str, bytes]:
 class SensorLogger:
     """Gathers each area's pushes, and has them counted once a minute for as long as they come."""
 
-    def __init__(self, home: Home, counts: Counts) -> None:
+    def __init__(self, home: Runtime, counts: Counts) -> None:
         self._home = home
         self._counts = counts
         self._phones: dict[str, dict[str, Recording]] = {}
         self._failing = False
-        section = home.saved.section("people")
-        if "webhook_id" not in section:
-            section["webhook_id"] = webhook.async_generate_id()
-            home.saved.async_save_soon()
-        self.webhook_id: str = section["webhook_id"]
+        self.webhook_id = home.store.state.webhook_id or webhook.async_generate_id()
+        home.store.async_update(webhook_id=self.webhook_id)
 
     @callback
     def async_start(self) -> None:
@@ -68,7 +66,7 @@ class SensorLogger:
 
     async def _take(self, hass: HomeAssistant, _webhook_id: str, request: web.Request) -> web.Response:
         area_id = request.query.get("area", "")
-        if not self._home.areas.exists(area_id):
+        if not area_exists(self._home.hass, area_id):
             return web.Response(status=HTTPStatus.NOT_FOUND, text="End the address with ?area= and an area's id.")
         body = bytearray()
         while chunk := await request.content.read(1 << 16):

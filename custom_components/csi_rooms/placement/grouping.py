@@ -3,60 +3,108 @@
 import asyncio
 import math
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import Any, Protocol
 
-from homeassistant.core import callback
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
-from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers.debounce import Debouncer
 from homeassistant.helpers.event import async_track_time_interval
 from homeassistant.helpers.importlib import async_import_module
 from homeassistant.util import dt as dt_util
 
+from ..changes import Changes
 from ..const import CONF_METHOD, CONF_ROOMS, DOMAIN, LOGGER, METHOD_AUTO, PACKAGE
-from ..engine.types.records import Windows
-from ..engine.types.results import Memory, Result
+from ..engine import Memory, Result, Visit, Windows
 from ..errors import failure, refusal
+from ..history.archive import History
 from ..history.segments import covered
-
-if TYPE_CHECKING:
-    from ..runtime import Home
+from ..receivers.hub import Receivers
+from ..store import HomeStore
+from ..tasks import async_see_through
+from .latest import Latest, Premises
 
 SCHEDULE = timedelta(hours=1)
-SETTLE = 5
-"""Seconds to wait after a change, since more tend to follow."""
-FIRST_LOOK = 120
-"""Seconds of recording after which a new device is first grouped. The wait then doubles until it is the schedule's."""
-PAPERS_SECONDS = 86400
+SETTLE_SECONDS = 5
+"""The wait after a change, since more tend to follow."""
+FIRST_LOOK_SECONDS = 120
+"""The recording after which a new device is first grouped. The wait then doubles until it is the schedule's."""
+BASELINE_SECONDS = 86400
+"""The papers' methods read the newest day, as the 2025 paper does."""
+
+
+class Knowledge(Protocol):
+    """What the layers above know of the home, in the engine's terms."""
+
+    def premises(self) -> Premises:
+        """What people have said."""
+
+    def held(self) -> Mapping[str, str]:
+        """By MAC: the areas that we have written, and that still stand."""
+
+    def visits(self) -> list[Visit]:
+        """When someone is known to have moved in which area."""
+
+    def macs(self) -> set[str]:
+        """The devices to place."""
+
+    def memory(self) -> Memory:
+        """What the last run handed on."""
 
 
 class Grouping:
     """One run at a time. The engine, and scipy with it, is imported by the first."""
 
-    def __init__(self, home: Home) -> None:
-        self._home = home
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        *,
+        options: Mapping[str, Any],
+        store: HomeStore,
+        history: History,
+        receivers: Receivers,
+        knowledge: Knowledge,
+        latest: Latest,
+        on_result: Callable[[Result], Awaitable[None]],
+        changes: Changes,
+    ) -> None:
+        self._hass = hass
+        self._entry = entry
+        self._options = options
+        self._store = store
+        self._history = history
+        self._receivers = receivers
+        self._knowledge = knowledge
+        self._latest = latest
+        self._on_result = on_result
+        self._changes = changes
         self._turn = asyncio.Lock()
         self._stopped = threading.Event()
         self._soon = Debouncer(
-            home.hass, LOGGER, cooldown=SETTLE, immediate=False, function=self._async_run_unasked, background=True
+            hass, LOGGER, cooldown=SETTLE_SECONDS, immediate=False, function=self._async_run_unasked, background=True
         )
-        self._known: Mapping[str, str] = {}
+        self._attempted: Premises | None = None
         self._heard: set[str] = set()
         self._wait = self._left = math.inf
-        self.result: Result | None = None
-        self.finished_at: datetime | None = None
         self.running = False
+        self.paused = False
+        """Set during a walk. Half a walk misleads, and its end brings a run of its own."""
+        self.error: str | None = None
+        """What ended the engine's last run, if that failed."""
+        receivers.async_add_consumer(self.async_note)
 
     @callback
     def async_start(self) -> None:
         """Starts the schedule, and groups what is stored."""
-        home = self._home
-        home.entry.async_on_unload(
-            async_track_time_interval(home.hass, self.async_soon, SCHEDULE, cancel_on_shutdown=True)
+        self._entry.async_on_unload(
+            async_track_time_interval(self._hass, self.async_soon, SCHEDULE, cancel_on_shutdown=True)
         )
-        if home.history.seconds:
+        self._entry.async_on_unload(self._changes.async_add_listener(self._async_check_premises))
+        if self._history.seconds:
             self.async_soon()
 
     @callback
@@ -65,14 +113,11 @@ class Grouping:
         self._stopped.set()
         self._soon.async_shutdown()
 
-    @property
-    def stale(self) -> bool:
-        """Whether the known devices have changed since the result was worked out."""
-        return self.result is not None and self._known != self._home.devices.known()
-
-    def was_known(self, mac: str | None) -> str | None:
-        """The area that the result takes this device to be known in."""
-        return self._known.get(mac or "")
+    @callback
+    def _async_check_premises(self) -> None:
+        # Compared with the last attempt, not the last answer, so that a run that fails is not repeated at once.
+        if not (self.running or self.paused) and self._attempted not in (None, self._knowledge.premises()):
+            self.async_soon()
 
     @callback
     def async_soon(self, _now: datetime | None = None) -> None:
@@ -82,10 +127,10 @@ class Grouping:
 
     @callback
     def async_note(self, windows: Windows) -> None:
-        """Takes note of newly fetched windows."""
+        """Takes note of windows that have entered the history."""
         if new := {link.device for link in windows.links} - self._heard:
             self._heard |= new
-            self._wait, self._left = FIRST_LOOK, min(self._left, FIRST_LOOK)
+            self._wait, self._left = FIRST_LOOK_SECONDS, min(self._left, FIRST_LOOK_SECONDS)
         self._left -= covered(windows)
         if self._left <= 0:
             self._wait = self._left = self._wait * 2 if self._wait * 2 < SCHEDULE.total_seconds() else math.inf
@@ -100,67 +145,73 @@ class Grouping:
                 if not self._stopped.is_set():
                     LOGGER.warning("Areas were not assigned: %s", error)
 
-        if not self._home.walk.active:  # Half a walk misleads, and its end brings a run of its own.
-            self._home.entry.async_create_background_task(self._home.hass, run(), f"{DOMAIN} grouping")
+        if not self.paused:
+            self._entry.async_create_background_task(self._hass, run(), f"{DOMAIN} grouping")
 
     async def async_run(self) -> None:
         """Fetches, groups and assigns. It carries on if the caller is cancelled, but not if the entry is unloaded."""
-        if self._home.walk.active:
+        if self.paused:
             raise refusal("walk_in_progress")
-        await self._home.async_see_through(self._async_run(), "grouping")
+        await async_see_through(self._hass, self._entry, self._async_run(), "grouping")
 
     async def _async_run(self) -> None:
-        home = self._home
         async with self._turn:
             self.running = True
-            home.async_changed()
+            self._changes.async_notify()
             try:
-                await asyncio.gather(*(collector.async_fetch_now() for collector in home.collectors.values()))
+                await self._receivers.async_fetch_now()
                 self._soon.async_cancel()
-                while True:  # An answer from before a person's latest choice is not one to act on.
-                    known = home.devices.known()
-                    result = await self._async_place(known)
-                    if known == home.devices.known():
+                while True:
+                    self._attempted = premises = self._knowledge.premises()
+                    result = await self._async_place_or_report(premises)
+                    if premises == self._knowledge.premises():
                         break
-                self.result, self._known, self.finished_at = result, known, dt_util.utcnow()
+                self._latest.result, self._latest.premises = result, premises
+                self._latest.finished_at = dt_util.utcnow()
                 self._heard |= result.placements.keys()
-                if (memory := home.saved.section("engine")).get("memory") != result.memory and result.memory:
-                    memory["memory"] = result.memory
-                    home.saved.async_save_soon()
-                home.async_changed()
-                await home.choices.async_follow_engine()
-                await home.async_grouped(result)
+                if result.memory:
+                    self._store.async_update(engine_memory=dict(result.memory))
+                self._changes.async_notify()
+                await self._on_result(result)
             finally:
                 self.running = False
-                home.async_changed()
+                self._changes.async_notify()
 
-    async def _async_place(self, known: Mapping[str, str]) -> Result:
-        home = self._home
-        method, rooms = home.options[CONF_METHOD], home.options.get(CONF_ROOMS)
-        macs = {device.mac for device in home.devices.watch_list()}
-        snapshot = home.history.snapshot()
-        memory = self._memory()
-        module = await async_import_module(
-            home.hass, f"{PACKAGE}.engine.{'auto' if method == METHOD_AUTO else 'baseline.papers'}"
-        )
-        place: Callable[..., Result] = module.place
+    async def _async_place_or_report(self, premises: Premises) -> Result:
+        try:
+            result = await self._async_place(premises)
+        except HomeAssistantError:
+            raise
+        except Exception as error:
+            LOGGER.exception("The engine failed")
+            self.error = f"{type(error).__name__}: {error}".removesuffix(": ")
+            raise failure("engine_failed", error=self.error) from error
+        self.error = None
+        return result
+
+    async def _async_place(self, premises: Premises) -> Result:
+        knowledge, method = self._knowledge, self._options[CONF_METHOD]
+        snapshot, macs = self._history.snapshot(), knowledge.macs()
+        shared = {"known": premises.known, "rooms": self._options.get(CONF_ROOMS), "memory": knowledge.memory()}
         if method == METHOD_AUTO:
-            visits, areas = home.visits(), len(ar.async_get(home.hass).areas)
-            windows = self._until_stopped(snapshot.windows(macs))
-            job = lambda: place(windows, known=known, visits=visits, rooms=rooms, areas=areas, memory=memory)  # noqa: E731
+            engine = await async_import_module(self._hass, f"{PACKAGE}.engine.auto")
+            job = partial(
+                engine.place,
+                self._until_stopped(snapshot.windows(macs)),
+                held=knowledge.held(),
+                relocated=premises.relocated,
+                visits=knowledge.visits(),
+                complete=premises.walked_every_room,
+                receivers=premises.sites(self._receivers.own_macs),
+                areas=len(premises.areas),
+                **shared,
+            )
         else:
-            features = self._until_stopped(snapshot.features(macs, PAPERS_SECONDS))
-            job = lambda: place(features, method=method, known=known, rooms=rooms, memory=memory)  # noqa: E731
-        return await home.hass.async_add_executor_job(job)
-
-    def _memory(self) -> Memory:
-        """The last run's. A moved device vouches for its area again once a person has confirmed that."""
-        memory: Memory = self._home.saved.section("engine").get("memory", {})
-        moved_at, confirmed = memory.get("moved_at", {}), self._home.devices.confirmed
-        left = {
-            mac: room for mac, room in memory.get("left", {}).items() if not confirmed(mac, room, moved_at.get(mac))
-        }
-        return memory | {"left": left}
+            engine = await async_import_module(self._hass, f"{PACKAGE}.engine.baseline.papers")
+            features = self._until_stopped(snapshot.features(macs, BASELINE_SECONDS))
+            job = partial(engine.place, features, method=method, **shared)
+        result: Result = await self._hass.async_add_executor_job(job)
+        return result
 
     def _until_stopped[T](self, chunks: Iterable[T]) -> Iterator[T]:
         for chunk in chunks:

@@ -1,40 +1,43 @@
 """The guided walk. Its state lives here, not in a browser, so a locked screen changes nothing."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import Any
 
-from homeassistant.core import CALLBACK_TYPE, callback
+from homeassistant.config_entries import ConfigEntry
+from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers.event import async_call_later
-from homeassistant.helpers.importlib import async_import_module
 from homeassistant.util import dt as dt_util
+from homeassistant.util.ulid import ulid_now
 
-from ..const import CONF_METHOD, DOMAIN, EVENT_WALK, LOGGER, METHOD_AUTO, PACKAGE
-from ..engine.types.records import Visit, Windows
+from ..changes import Changes
+from ..const import CONF_METHOD, DOMAIN, EVENT_WALK, LOGGER, METHOD_AUTO
+from ..devices.areas import area_exists, require_area
+from ..engine import Windows
 from ..errors import failure, refusal
-from ..history.segments import join
-from ..receivers.collector.coordinator import Collector
-from ..receivers.collector.errors import CollectorError
-from .movement import async_live
+from ..receivers.hub import Receivers
+from ..store import HomeStore, WalkedRoom
+from ..tasks import async_see_through
+from .grouping import Grouping
+from .walk_feedback import WalkFeedback
+from .walked_rooms import ROOM_SECONDS, newest
+from .walker import Person, Walker
 
-if TYPE_CHECKING:
-    from ..runtime import Home
-
-ROOM_SECONDS = 45
-SHORTEST_ROOM = 5
-LONGEST_ROOM = 600
-ABANDONED_AFTER = 600
-TICK = 2.0
-LAST_WINDOWS = 3
-"""Seconds until the windows of the last room have closed."""
-LEASE = 30
-"""Seconds of fast pinging that a collector is asked for at a time, so that it ends even if we die."""
-KEPT_PER_AREA = 3
-"""Walks of an area that are remembered."""
-MOST_ROWS = 500_000
-"""Windows that the live display looks back on."""
+MIN_ROOM_SECONDS = 5
+MAX_ROOM_SECONDS = 600
+ABANDONED_SECONDS = 600
+"""A walk in which no room is picked for this long finishes by itself."""
+FETCH_SECONDS = 2.0
+"""A walk's windows are this long, so there is nothing new any sooner."""
+LIVE_POLL_SECONDS = 1.0
+LAST_WINDOWS_SECONDS = 3
+"""The wait until the windows of the last room have closed."""
+LEASE_SECONDS = 30
+"""The fast pinging that receivers are asked for at a time, so that it ends even if we die."""
+ANYONE = Person()
 
 
 def _now() -> float:
@@ -52,24 +55,56 @@ class Phase(StrEnum):
     DONE = "done"
 
 
+@dataclass(slots=True)
+class CurrentRoom:
+    """The room that is being walked."""
+
+    room: WalkedRoom
+    """With the end that is planned."""
+    redo: bool
+    silent_before: frozenset[str]
+    interrupted: bool = False
+
+
 class Walk:
     """One walk at a time, for the whole home."""
 
-    def __init__(self, home: Home) -> None:
-        self._home = home
-        self._stored = home.saved.section("walks")
-        self._new: list[Visit] = []
-        self._fetched: list[Windows] = []
-        self._began = self._entered = 0.0
-        self._task: asyncio.Task[None] | None = None
+    def __init__(
+        self,
+        hass: HomeAssistant,
+        entry: ConfigEntry,
+        *,
+        options: Mapping[str, Any],
+        store: HomeStore,
+        receivers: Receivers,
+        grouping: Grouping,
+        walker: Walker,
+        flush_history: Callable[[], Awaitable[None]],
+        changes: Changes,
+    ) -> None:
+        self._hass = hass
+        self._entry = entry
+        self._options = options
+        self._store = store
+        self._receivers = receivers
+        self._grouping = grouping
+        self._walker = walker
+        self._flush_history = flush_history
+        self._changes = changes
+        self._new: set[str] = set()
+        self._replaced: list[WalkedRoom] = []
+        self._tasks: list[asyncio.Task[None]] = []
         self._cancel_timer: CALLBACK_TYPE | None = None
         self.phase = Phase.IDLE
-        self.area_id: str | None = None
-        self.seconds: float = ROOM_SECONDS
+        self.current: CurrentRoom | None = None
+        self.feedback = WalkFeedback(hass, 0)
         self.responses: dict[str, float] = {}
-        """By device id: how strongly it has responded in this room, from 0 to 1."""
-        self.heard: set[str] = set()
-        """The ids of the devices heard in the last few seconds."""
+        """By MAC: how strongly it has responded in this room, from 0 to 1."""
+        self.interrupted: set[str] = set()
+        """The areas that are not done, because a receiver fell silent in them."""
+        receivers.async_add_consumer(self.async_note)
+        entry.async_on_unload(changes.async_add_listener(self._async_forget_deleted_areas))
+        self._async_forget_deleted_areas()
 
     @property
     def active(self) -> bool:
@@ -77,88 +112,100 @@ class Walk:
         return self.phase in (Phase.READY, Phase.WALKING)
 
     @property
-    def ends_at(self) -> float | None:
-        """When the room being walked is done, in epoch seconds."""
-        return self._entered + self.seconds if self.phase is Phase.WALKING else None
-
-    @property
     def walked(self) -> list[str]:
         """The areas done in this walk."""
-        return list(dict.fromkeys(visit.room for visit in self._new if self._home.areas.exists(visit.room)))
-
-    @property
-    def again(self) -> list[str]:
-        """The areas in which another walk would settle some device."""
-        result = self._home.grouping.result
-        return [area_id for area_id in (result.walk_again if result else ()) if self._home.areas.exists(area_id)]
-
-    def visits(self) -> list[Visit]:
-        """The visits of the walks that are remembered."""
-        return [
-            Visit(start, end, area_id, guided=True)
-            for area_id, spans in self._stored.items()
-            for start, end in spans[-KEPT_PER_AREA:]
-        ]
-
-    @callback
-    def async_forget_removed(self) -> None:
-        """Drops the walks of areas that are gone."""
-        for area_id in [area_id for area_id in self._stored if not self._home.areas.exists(area_id)]:
-            del self._stored[area_id]
-            self._home.saved.async_save_soon()
-        if self.area_id and not self._home.areas.exists(self.area_id):
-            self._async_leave()
+        return list(dict.fromkeys(room.area_id for room in self._store.state.walked if room.id in self._new))
 
     @callback
     def async_note(self, windows: Windows) -> None:
-        """Takes note of newly fetched windows."""
-        if self.active and len(rows := windows.rows[windows.rows["start"] >= self._began]):
-            self._fetched.append(Windows(windows.links, rows))
+        """Takes note of windows that have entered the history."""
+        if self.active:
+            self.feedback.async_note(windows)
 
-    async def async_start(self) -> None:
+    @callback
+    def _async_enter(self, phase: Phase) -> None:
+        self.phase = phase
+        self._grouping.paused = self.active
+        if not self.active:
+            self._walker.release(self)
+        self._changes.async_notify()
+
+    @callback
+    def _async_forget_deleted_areas(self) -> None:
+        state = self._store.state
+        if len(left := tuple(room for room in state.walked if area_exists(self._hass, room.area_id))) < len(
+            state.walked
+        ):
+            self._store.async_update(walked=left, walked_every_room=False)
+        if self.current and not area_exists(self._hass, self.current.room.area_id):
+            self._async_leave(keep=False)
+
+    @callback
+    def async_start(self, person: Person = ANYONE, *, take_over: bool = False) -> None:
         """Makes the devices speak faster, and waits for a room. A walk that is under way just goes on."""
-        home = self._home
-        if home.options[CONF_METHOD] != METHOD_AUTO:
+        if self._options[CONF_METHOD] != METHOD_AUTO:
             raise refusal("walk_needs_auto")
         if self.phase is Phase.FINISHING:
             raise refusal("walk_finishing")
+        if not (self.active or self._receivers.working):
+            raise failure("no_receiver")
+        self._walker.claim(self, person, take_over=take_over)
         if self.active:
             return
-        if not any(collector.health for collector in home.collectors.values()):
-            raise failure("no_collector")
-        self._new, self._fetched, self.heard = [], [], set()
-        self._began = _now()
+        self._new, self._replaced, self.interrupted = set(), [], set()
+        self.feedback = WalkFeedback(self._hass, _now())
         self._async_leave()
-        self._task = home.entry.async_create_background_task(home.hass, self._async_follow(), f"{DOMAIN} walk")
-
-    async def async_room(self, area_id: str, seconds: float = ROOM_SECONDS) -> None:
-        """Someone walks about in this area, from now for `seconds`."""
-        self._home.choices.require_area(area_id)
-        if not SHORTEST_ROOM <= seconds <= LONGEST_ROOM:
-            raise refusal("walk_length", least=str(SHORTEST_ROOM), most=str(LONGEST_ROOM))
-        await self.async_start()
-        self._async_leave()
-        self.phase, self.area_id, self.seconds = Phase.WALKING, area_id, seconds
-        self._entered = _now()
-        self._async_set_timer(seconds, self._async_leave)
-        self._home.hass.bus.async_fire(EVENT_WALK, {"area_id": area_id})
+        self._tasks = [
+            self._entry.async_create_background_task(self._hass, self._async_repeat(*job), f"{DOMAIN} walk")
+            for job in ((self._async_fetch, FETCH_SECONDS), (self._async_listen, LIVE_POLL_SECONDS))
+        ]
 
     @callback
-    def _async_leave(self) -> None:
+    def async_room(
+        self,
+        area_id: str,
+        seconds: float = ROOM_SECONDS,
+        person: Person = ANYONE,
+        *,
+        redo: bool = False,
+        take_over: bool = False,
+    ) -> None:
+        """Someone walks about in this area from now on. With `redo`, that replaces its earlier walks."""
+        require_area(self._hass, area_id)
+        if not MIN_ROOM_SECONDS <= seconds <= MAX_ROOM_SECONDS:
+            raise refusal("walk_length", least=str(MIN_ROOM_SECONDS), most=str(MAX_ROOM_SECONDS))
+        self.async_start(person, take_over=take_over)
+        if (
+            self.current
+            and self.current.room.area_id == area_id
+            and not (redo or take_over or self.current.interrupted)
+        ):
+            return  # A double tap.
+        self._async_leave(keep=not take_over)
+        room = WalkedRoom(id=ulid_now(), area_id=area_id, start=(now := _now()), end=now + seconds)
+        self.current = CurrentRoom(room, redo, frozenset(self.feedback.silent))
+        self.interrupted.discard(area_id)
+        self._async_set_timer(seconds, self._async_leave)
+        self._async_enter(Phase.WALKING)
+        self._hass.bus.async_fire(EVENT_WALK, {"area_id": area_id})
+
+    @callback
+    def _async_leave(self, *, keep: bool = True) -> None:
         """Ends the room being walked, if any, and waits for the next."""
-        home = self._home
-        if self.area_id:
+        if current := self.current:
             # The timer is steady, and the clock may not be.
-            end = min(_now(), self._entered + self.seconds)
-            # A room left early was picked by mistake.
-            if end - self._entered >= min(self.seconds, ROOM_SECONDS) / 2 and home.areas.exists(self.area_id):
-                self._new.append(Visit(self._entered, end, self.area_id, guided=True))
-                self._stored.setdefault(self.area_id, []).append([self._entered, end])
-                home.saved.async_save_soon()
-            home.hass.bus.async_fire(EVENT_WALK, {"area_id": None})
-        self.phase, self.area_id, self.responses = Phase.READY, None, {}
-        self._async_set_timer(ABANDONED_AFTER, self._async_abandon)
-        home.async_changed()
+            room = replace(current.room, end=min(_now(), current.room.end))
+            picked_by_mistake = room.end - room.start < min(current.room.end - room.start, ROOM_SECONDS) / 2
+            if keep and not (picked_by_mistake or current.interrupted):
+                earlier = self._store.state.walked
+                redone = [other for other in earlier if current.redo and other.area_id == room.area_id]
+                self._replaced += redone
+                self._new.add(room.id)
+                self._store.async_update(walked=(*(other for other in earlier if other not in redone), room))
+            self._hass.bus.async_fire(EVENT_WALK, {"area_id": None})
+        self.current, self.responses = None, {}
+        self._async_set_timer(ABANDONED_SECONDS, self._async_abandon)
+        self._async_enter(Phase.READY)
 
     @callback
     def _async_set_timer(self, seconds: float | None = None, action: CALLBACK_TYPE | None = None) -> None:
@@ -166,103 +213,125 @@ class Walk:
             self._cancel_timer()
         self._cancel_timer = None
         if seconds and action:
-            self._cancel_timer = async_call_later(self._home.hass, seconds, callback(lambda _: action()))
+            self._cancel_timer = async_call_later(self._hass, seconds, callback(lambda _: action()))
+
+    async def async_edit(self, room_id: str, area_id: str | None) -> WalkedRoom:
+        """Gives a walked room another area or, with None, forgets it. Returns the room as it was."""
+        if area_id:
+            require_area(self._hass, area_id)
+        if self.current and (room := self.current.room).id == room_id:
+            if area_id:
+                self.current.room = replace(room, area_id=area_id)
+                self._changes.async_notify()
+            else:
+                self._async_leave(keep=False)
+            return room
+        if (found := next((room for room in self._store.state.walked if room.id == room_id), None)) is None:
+            raise refusal("unknown_walked_room")
+        renamed = (replace(found, area_id=area_id),) if area_id else ()
+        await self._store.async_commit(
+            lambda state: replace(
+                state,
+                walked=tuple(new for old in state.walked for new in (renamed if old.id == room_id else (old,))),
+                walked_every_room=state.walked_every_room if area_id else False,
+            )
+        )
+        return found
 
     @callback
     def _async_abandon(self) -> None:
         async def finish() -> None:
             try:
-                await self.async_finish()
+                await self.async_finish(complete=bool(self._store.state.walked_every_room))
             except HomeAssistantError as error:
                 LOGGER.warning("The walk's result was not applied: %s", error)
 
-        self._home.entry.async_create_background_task(self._home.hass, finish(), f"{DOMAIN} walk's end")
+        self._entry.async_create_background_task(self._hass, finish(), f"{DOMAIN} walk's end")
 
-    async def async_finish(self) -> None:
-        """Ends the walk, and returns once the devices are placed. It carries on if the caller is cancelled."""
+    async def async_finish(self, person: Person = ANYONE, *, complete: bool | None = None) -> None:
+        """Ends the walk, and returns once the devices are placed. It carries on if the caller is cancelled.
+
+        `complete` says whether every room has now been walked. None leaves the last answer standing.
+        """
         if not self.active:
             raise refusal("no_walk")
+        self._walker.require(person)
         self._async_leave()
-        self.phase = Phase.FINISHING
-        await self._home.async_see_through(self._async_finish(), "walk's result")
+        if complete is not None:
+            self._store.async_update(walked_every_room=complete)
+        await async_see_through(self._hass, self._entry, self._async_finish(), "walk's result")
 
     async def _async_finish(self) -> None:
-        home = self._home
+        self._async_enter(Phase.FINISHING)
         try:
-            await self._async_quieten(after=LAST_WINDOWS if self._new else 0)
-            for spans in self._stored.values():
-                del spans[:-KEPT_PER_AREA]
-            home.saved.async_save_soon()
-            await home.grouping.async_run()
-            await home.history.async_flush()
+            self._grouping.paused = True
+            await self._async_end_lease(after=LAST_WINDOWS_SECONDS if self._new else 0)
+            self._store.async_update(walked=newest(self._store.state.walked))
+            self._grouping.paused = False
+            await self._grouping.async_run()
+            await self._flush_history()
         finally:
-            self.phase = Phase.DONE if self._new else Phase.IDLE
-            home.async_changed()
+            self._async_enter(Phase.DONE if self._new else Phase.IDLE)
 
-    async def async_cancel(self) -> None:
+    async def async_cancel(self, person: Person = ANYONE) -> None:
         """Ends the walk and forgets it. After a walk, it only dismisses the result."""
         if self.phase is Phase.FINISHING:
             raise refusal("walk_finishing")
         if self.active:
-            self._async_leave()
-            for visit in self._new:
-                with suppress(KeyError):
-                    self._stored[visit.room].remove([visit.start, visit.end])
-            self._home.saved.async_save_soon()
-            self._home.grouping.async_soon()
-        self.phase, self._new = Phase.IDLE, []
-        self._home.async_changed()
-        await self._async_quieten()
+            self._walker.require(person)
+            self._async_leave(keep=False)
+            earlier = (room for room in (*self._replaced, *self._store.state.walked) if room.id not in self._new)
+            self._store.async_update(walked=tuple(sorted(earlier, key=lambda room: room.start)))
+            self._grouping.async_soon()
+        self._new = set()
+        self._async_enter(Phase.IDLE)
+        await self._async_end_lease()
 
-    async def async_unload(self) -> None:
-        """Ends the fast pinging. The rooms walked so far are kept."""
-        self.phase = Phase.IDLE
-        await self._async_quieten()
+    async def async_close(self) -> None:
+        """Ends the fast pinging. The rooms walked so far are kept, as those of a walk that was abandoned."""
+        if self.active and self._new:
+            self._store.async_update(walked_every_room=bool(self._store.state.walked_every_room))
+        self.current = None
+        self._async_enter(Phase.IDLE)
+        await self._async_end_lease()
 
-    async def _async_quieten(self, after: float = 0) -> None:
+    async def _async_end_lease(self, after: float = 0) -> None:
         self._async_set_timer()
-        task, self._task, self._fetched = self._task, None, []
-        if task:
+        tasks, self._tasks, self.feedback = self._tasks, [], WalkFeedback(self._hass, 0)
+        for task in tasks:
             task.cancel()
+        if tasks:
             await asyncio.sleep(after)
-            await self._async_lease(0)
+            await self._receivers.async_walk(0)
 
-    async def _async_lease(self, seconds: int) -> None:
-        async def ask(collector: Collector) -> None:
-            with suppress(CollectorError, TimeoutError):  # Its own poll reports that, and a lease ends by itself.
-                async with asyncio.timeout(TICK * 2):
-                    await collector.client.walk(seconds)
-                    if seconds:
-                        await collector.async_fetch()
-
-        await asyncio.gather(
-            *(ask(collector) for collector in self._home.collectors.values() if collector.health or not seconds)
-        )
-
-    async def _async_follow(self) -> None:
-        home = self._home
+    async def _async_repeat(self, job: Callable[[], Awaitable[None]], pause_seconds: float) -> None:
+        """Runs a job for as long as the walk lasts. An error in it must not end the lease."""
+        reported = False
         while True:
-            await self._async_lease(LEASE)
-            recent = await async_live(home.collectors.values())
-            macs = {recent.links[link].device for link in set(recent.rows["link"].tolist())} if recent else set()
-            self.heard = {device.id for mac in macs if (device := home.devices.by_mac(mac))}
-            if self.phase is Phase.WALKING and self._fetched:
-                await self._async_measure(self._entered)
-            home.async_changed()
-            await asyncio.sleep(TICK)
+            try:
+                await job()
+            except Exception:
+                if not reported:
+                    LOGGER.exception("The walk goes on, but its live view has failed")
+                reported = True
+            await asyncio.sleep(pause_seconds)
 
-    async def _async_measure(self, since: float) -> None:
-        home = self._home
-        engine = await async_import_module(home.hass, f"{PACKAGE}.engine.rooms.walk")
-        fetched = self._fetched
-        parts = fetched[:]
+    async def _async_fetch(self) -> None:
+        await self._receivers.async_walk(LEASE_SECONDS)
+        if current := self.current:
+            responses = await self.feedback.async_responses(current.room.start)
+            if self.current is current:
+                self.responses = responses
+                self._changes.async_notify()
 
-        def measure() -> tuple[Windows, dict[str, float]]:
-            whole = join([part for part in parts if part.rows.dtype == parts[-1].rows.dtype])
-            whole = Windows(whole.links, whole.rows[-MOST_ROWS:])
-            return whole, engine.responses([whole], since)
-
-        whole, by_mac = await home.hass.async_add_executor_job(measure)
-        fetched[: len(parts)] = [whole]
-        if self.phase is Phase.WALKING and self._entered == since:
-            self.responses = {device.id: by_mac[mac] for mac in by_mac if (device := home.devices.by_mac(mac))}
+    async def _async_listen(self) -> None:
+        feedback = self.feedback
+        before = feedback.heard, feedback.silent
+        feedback.async_note_live(await self._receivers.async_live())
+        current, all_stopped = self.current, feedback.deaf or not self._receivers.working
+        if current and not current.interrupted and (all_stopped or feedback.silent - current.silent_before):
+            current.interrupted = True
+            self.interrupted.add(current.room.area_id)
+            self._changes.async_notify()
+        if before != (feedback.heard, feedback.silent):
+            self._changes.async_notify()

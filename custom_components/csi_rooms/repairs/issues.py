@@ -6,37 +6,16 @@ from typing import NamedTuple
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import issue_registry as ir
 
+from ..assignment.policy import Action, Why
 from ..assignment.questions import unnamed_groups
 from ..const import DOMAIN
-from ..receivers.collector.coordinator import Collector, Trouble
-from ..runtime import Home
+from ..runtime import Runtime
 from ..text import plain
 
-FAILURES_TO_REPORT = 20
-"""Polls, about five minutes' worth: an update or a restart of a collector is nothing to report."""
-CAUSES = frozenset(
-    {
-        "bad_input",
-        "baud_too_low",
-        "cannot_ping",
-        "damaged_file",
-        "disk_full",
-        "interface_in_use",
-        "interface_missing",
-        "newer_file",
-        "no_beamforming",
-        "no_frames",
-        "no_permission",
-        "no_source",
-        "not_monitor_mode",
-        "overloaded",
-        "port_gone",
-        "stream_down",
-        "wrong_baud",
-        "wrong_channel",
-    }
-)
-"""The collector's diagnoses that have a text of their own."""
+NAMES_IN_TITLE = 3
+DEVICE_QUESTIONS = {Why.RELOCATED: "moved", Why.DISPUTED: "disputed", Why.NAME_DISAGREES: "name_disagrees"}
+"""The policy's questions that get an issue each. The others are routine, and wait in the panel."""
+_KINDS = ("question:", "names:", "collector:", "storage:", "engine:")
 
 
 class _Issue(NamedTuple):
@@ -44,71 +23,72 @@ class _Issue(NamedTuple):
     placeholders: Mapping[str, str]
     """`name` and `names` are for titles, which are shown as plain text. The rest are for Markdown."""
     fixable: bool = False
-    severity: ir.IssueSeverity = ir.IssueSeverity.WARNING
+    severe: bool = False
 
 
-def _questions(home: Home) -> Iterator[tuple[str, _Issue]]:
-    for group, members in unnamed_groups(home).items():
-        names = [device.name for device in members]
-        placeholders = {"names": ", ".join(names if len(names) <= 3 else [*names[:3], "…"])}
-        yield f"question:group:{group}", _Issue("unnamed_group", placeholders, fixable=True)
-    for device in home.devices:
-        if device.doubted and device.placement:
-            key = "moved" if device.placement.moved_at else "disputed"
+def _listed(names: list[str]) -> dict[str, str]:
+    return {"names": ", ".join(names if len(names) <= NAMES_IN_TITLE else [*names[:NAMES_IN_TITLE], "…"])}
+
+
+def _questions(runtime: Runtime) -> Iterator[tuple[str, _Issue]]:
+    for group, members in unnamed_groups(runtime.devices, runtime.latest.result).items():
+        yield f"question:group:{group}", _Issue("unnamed_group", _listed([own.name for own in members]), fixable=True)
+    asked = [device for device in runtime.devices if device.decision.action is Action.ASK]
+    for device in asked:
+        if key := DEVICE_QUESTIONS.get(device.decision.why):
             yield f"question:device:{device.id}", _Issue(key, {"name": device.name}, fixable=True)
+    if misnamed := [device.name for device in asked if device.decision.why is Why.NAME_ELSEWHERE]:
+        yield "names:elsewhere", _Issue("name_elsewhere", _listed(misnamed), fixable=True)
 
 
-def _collector_issues(key: str, collector: Collector) -> Iterator[tuple[str, _Issue]]:
-    names = {"name": collector.title, "collector": plain(collector.title)}
-    if collector.trouble is Trouble.INCOMPATIBLE:
-        yield f"collector:{key}:incompatible", _Issue("collector_incompatible", names, severity=ir.IssueSeverity.ERROR)
-    elif collector.trouble in (Trouble.UNREACHABLE, Trouble.BAD_RESPONSE) and collector.failures >= FAILURES_TO_REPORT:
-        yield f"collector:{key}:down", _Issue("collector_down", names, severity=ir.IssueSeverity.ERROR)
-    for problem in collector.health.problems if collector.health else ():
-        placeholders = names | {"source": plain(problem.source or collector.title), "message": plain(problem.message)}
-        text = problem.cause if problem.cause in CAUSES else "collector_problem"
-        yield f"collector:{key}:{problem.cause}:{problem.source}", _Issue(text, placeholders)
-
-
-def _storage_issues(home: Home) -> Iterator[tuple[str, _Issue]]:
-    history, error = home.history, ir.IssueSeverity.ERROR
+def _faults(runtime: Runtime) -> Iterator[tuple[str, _Issue]]:
+    store, history = runtime.store, runtime.history
     for applies, issue in (
-        (home.saved.newer, _Issue("state_newer", {}, severity=error)),
-        (home.saved.lost, _Issue("state_lost", {}, fixable=True, severity=error)),
-        (
-            history.write_error,
-            _Issue("history_unwritable", {"error": plain(history.write_error or "")}, severity=error),
-        ),
+        (store.newer, _Issue("state_newer", {}, severe=True)),
+        (store.state.lost, _Issue("state_lost", {}, fixable=True, severe=True)),
+        (history.write_error, _Issue("history_unwritable", {"error": plain(history.write_error or "")}, severe=True)),
         (history.newer, _Issue("history_newer", {"count": str(history.newer)})),
         (history.damaged, _Issue("history_damaged", {"count": str(history.damaged)}, fixable=True)),
     ):
         if applies:
             yield f"storage:{issue.key}", issue
+    if error := runtime.grouping.error:
+        yield "engine:error", _Issue("engine_error", {"error": plain(error)}, severe=True)
+    for receiver in runtime.receivers:
+        for problem in receiver.problems or ():
+            texts = {"name": receiver.title} | {key: plain(text) for key, text in problem.placeholders.items()}
+            yield (
+                f"collector:{receiver.id}:{problem.subject or problem.key}",
+                _Issue(problem.key, texts, severe=problem.severe),
+            )
 
 
 @callback
-def async_update_issues(home: Home) -> None:
-    """Raises what applies, and withdraws what is known not to."""
-    wanted = dict([*_questions(home), *_storage_issues(home)])
-    # Withdrawing an issue forgets that it was ignored, so that waits until we know.
-    unknown = [] if home.grouping.result else ["question:"]
-    for key, collector in home.collectors.items():
-        wanted.update(_collector_issues(key, collector))
-        if collector.health is None:
-            unknown.append(f"collector:{key}:")
-    for issue_id in _raised(home.hass):
-        if issue_id not in wanted and not issue_id.startswith(tuple(unknown)):
-            ir.async_delete_issue(home.hass, DOMAIN, issue_id)
-    for issue_id, issue in wanted.items():
-        ir.async_create_issue(
-            home.hass,
-            DOMAIN,
-            issue_id,
-            is_fixable=issue.fixable,
-            severity=issue.severity,
-            translation_key=issue.key,
-            translation_placeholders=dict(issue.placeholders),
-        )
+def async_follow_issues(runtime: Runtime) -> None:
+    """Raises what applies, and withdraws what is known not to, until the entry is unloaded."""
+
+    @callback
+    def update() -> None:
+        wanted = dict([*_questions(runtime), *_faults(runtime)])
+        # Withdrawing an issue forgets that it was ignored, so that waits until we know.
+        unknown = [f"collector:{receiver.id}:" for receiver in runtime.receivers if receiver.problems is None]
+        unknown += [] if runtime.latest.result else ["question:"]
+        unknown += [] if runtime.names.current else ["question:", "names:"]
+        for issue_id in _raised(runtime.hass):
+            if issue_id not in wanted and not issue_id.startswith(tuple(unknown)):
+                ir.async_delete_issue(runtime.hass, DOMAIN, issue_id)
+        for issue_id, issue in wanted.items():
+            ir.async_create_issue(
+                runtime.hass,
+                DOMAIN,
+                issue_id,
+                is_fixable=issue.fixable,
+                severity=ir.IssueSeverity.ERROR if issue.severe else ir.IssueSeverity.WARNING,
+                translation_key=issue.key,
+                translation_placeholders=dict(issue.placeholders),
+            )
+
+    runtime.entry.async_on_unload(runtime.changes.async_add_listener(update))
 
 
 @callback
@@ -119,8 +99,4 @@ def async_remove_issues(hass: HomeAssistant) -> None:
 
 
 def _raised(hass: HomeAssistant) -> list[str]:
-    return [
-        issue_id
-        for domain, issue_id in ir.async_get(hass).issues
-        if domain == DOMAIN and issue_id.startswith(("question:", "collector:", "storage:"))
-    ]
+    return [key for domain, key in ir.async_get(hass).issues if domain == DOMAIN and key.startswith(_KINDS)]

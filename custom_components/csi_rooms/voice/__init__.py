@@ -6,7 +6,7 @@ from homeassistant.helpers import area_registry as ar
 from homeassistant.util.hass_dict import HassKey
 
 from ..const import CONF_FOLLOW_MOVEMENT, DOMAIN
-from ..runtime import Home
+from ..runtime import Runtime
 from . import phrases
 from .lights import Lights, async_let_core_answer
 from .naming import async_name_room
@@ -19,7 +19,7 @@ DATA_VOICE: HassKey[Voice] = HassKey(f"{DOMAIN}_voice")
 
 
 @callback
-def async_setup_voice(home: Home) -> None:
+def async_setup_voice(home: Runtime) -> None:
     """Listens until the entry is unloaded."""
     home.hass.data[DATA_VOICE] = Voice(home)
 
@@ -37,7 +37,7 @@ class Voice:
     that mean something only as an answer, are dropped while a satellite that has no use for them is being heard.
     """
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Runtime) -> None:
         self.home = home
         self._hass = home.hass
         self.follows_movement: bool = home.options[CONF_FOLLOW_MOVEMENT]

@@ -25,7 +25,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.util.ulid import ulid_now
 
 from ..const import LOGGER
-from ..runtime import Home
+from ..runtime import Runtime
 from . import phrases
 from .trail import Guess, Trail
 from .turns import Question, Reply, Speaker, either
@@ -37,15 +37,15 @@ PATIENCE = 5
 class Lights:
     """The lights that Assist may switch."""
 
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Runtime) -> None:
         self._hass = home.hass
         self._trail = Trail()
 
         @callback
         def note() -> None:
-            self._trail.note(time.monotonic(), home.movement.data)
+            self._trail.note(time.monotonic(), home.movement.moving)
 
-        home.entry.async_on_unload(home.movement.async_add_listener(note))
+        home.entry.async_on_unload(home.movement.changes.async_add_listener(note))
 
     def _in(self, area_id: str) -> list[State]:
         registry = er.async_get(self._hass)

@@ -8,10 +8,10 @@ from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
 
-from ..assignment.view import SURE_MEMBER, Device
+from ..assignment.view import MEMBER_CONFIDENCE, DeviceView
 from ..const import LOGGER
 from ..engine.types.results import Status
-from ..runtime import Home
+from ..runtime import Runtime
 from . import phrases
 from .turns import Question, Reply, Speaker, either
 
@@ -31,17 +31,17 @@ class _Plan(NamedTuple):
     """Another area, which a person chose."""
 
 
-def unnamed_group(device: Device) -> int | None:
+def unnamed_group(device: DeviceView) -> int | None:
     """The device's group, if that has no room yet."""
     return device.placement.group if device.placement and device.placement.status is Status.UNNAMED else None
 
 
-def which_room(home: Home) -> Question:
+def which_room(home: Runtime) -> Question:
     """The question for a satellite that has no area."""
     return Question("Which room am I in?", partial(_async_hear_room, home))
 
 
-async def _async_hear_room(home: Home, speaker: Speaker, text: str) -> Reply:
+async def _async_hear_room(home: Runtime, speaker: Speaker, text: str) -> Reply:
     if phrases.matches(text, phrases.NO):
         return _UNCHANGED
     room = phrases.room_in(text, [*phrases.NAMING, *phrases.CALLING, *phrases.ANSWERING])
@@ -50,7 +50,7 @@ async def _async_hear_room(home: Home, speaker: Speaker, text: str) -> Reply:
     return await async_name_room(home, speaker, room)
 
 
-async def _async_hear_consent(home: Home, plan: _Plan, speaker: Speaker, text: str) -> Reply:
+async def _async_hear_consent(home: Runtime, plan: _Plan, speaker: Speaker, text: str) -> Reply:
     if phrases.matches(text, phrases.YES):
         return await async_name_room(home, speaker, plan.name, agreed=plan)
     room = phrases.room_in(text, [*phrases.NAMING, *phrases.ANSWERING, *phrases.CORRECTING])
@@ -59,7 +59,7 @@ async def _async_hear_consent(home: Home, plan: _Plan, speaker: Speaker, text: s
     return _UNCHANGED
 
 
-async def async_name_room(home: Home, speaker: Speaker, room: str, agreed: _Plan | None = None) -> Reply:
+async def async_name_room(home: Runtime, speaker: Speaker, room: str, agreed: _Plan | None = None) -> Reply:
     """Puts the speaker's device in this room, asking first if that would create an area or undo a person's choice."""
     hass = home.hass
     # A satellite's speech carries no user: being in the room is its authority.
@@ -81,7 +81,9 @@ async def async_name_room(home: Home, speaker: Speaker, room: str, agreed: _Plan
         return _NOT_UNDERSTOOD
 
     area_id = areas[0].id if areas else None
-    chosen = [entity.area_id for entity in _overridden(home, device)] + list(map(home.areas.chosen, device.ids))
+    chosen = [entity.area_id for entity in _overridden(home, device)] + list(
+        map(home.ledger.chosen, device.physical.ids)
+    )
     replaces = next((other for other in chosen if other not in (None, area_id)), None)
     plan = _Plan(areas[0].name if areas else capwords(room) if room.islower() else room, area_id, replaces)
     if plan != agreed and (area_id is None or replaces):
@@ -93,14 +95,16 @@ async def async_name_room(home: Home, speaker: Speaker, room: str, agreed: _Plan
         return Reply("Sorry, I couldn't save that. The log says why.")
 
 
-def _overridden(home: Home, device: Device) -> list[er.RegistryEntry]:
+def _overridden(home: Runtime, device: DeviceView) -> list[er.RegistryEntry]:
     """The device's satellite entities that have an area of their own, which Assist prefers to the device's."""
     registry = er.async_get(home.hass)
-    entities = (entity for device_id in device.ids for entity in er.async_entries_for_device(registry, device_id))
+    entities = (
+        entity for device_id in device.physical.ids for entity in er.async_entries_for_device(registry, device_id)
+    )
     return [entity for entity in entities if entity.domain == "assist_satellite" and entity.area_id]
 
 
-def _ask_consent(home: Home, plan: _Plan) -> Reply:
+def _ask_consent(home: Runtime, plan: _Plan) -> Reply:
     consent = partial(_async_hear_consent, home, plan)
     missing = f"There is no area called {plan.name}."
     if plan.replaces is None:
@@ -111,17 +115,17 @@ def _ask_consent(home: Home, plan: _Plan) -> Reply:
     return Reply(taken, Question(f"Shall I move to {plan.name}?", consent))
 
 
-async def _async_carry_out(home: Home, speaker: Speaker, device: Device, plan: _Plan) -> Reply:
+async def _async_carry_out(home: Runtime, speaker: Speaker, device: DeviceView, plan: _Plan) -> Reply:
     area_id = plan.area_id or ar.async_get(home.hass).async_get_or_create(plan.name).id
-    group, result = unnamed_group(device), home.grouping.result
+    group, result = unnamed_group(device), home.latest.result
     joined = 0
-    belongs = device.placement is not None and device.placement.confidence >= SURE_MEMBER
+    belongs = device.placement is not None and device.placement.confidence >= MEMBER_CONFIDENCE
     if group is not None and belongs and result and group in result.askable:
         mates = [mate.id for mate in home.devices.in_group(group) if mate.id != device.id and mate.area_id is None]
-        await home.choices.async_name_group(group, area_id, [device.id], speaker.context)
+        await home.commands.async_name_group(group, area_id, [device.id], speaker.context)
         joined = sum(mate is not None and mate.area_id == area_id for mate in map(home.devices.get, mates))
     else:
-        await home.choices.async_choose(device.id, area_id, speaker.context)
+        await home.commands.async_choose({device.id: area_id}, speaker.context)
     for entity in _overridden(home, device):
         er.async_get(home.hass).async_update_entity(entity.entity_id, area_id=None)
     others = {0: "", 1: " I put one more device there too."}.get(joined, f" I put {joined} more devices there too.")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from homeassistant.core import CALLBACK_TYPE, callback
 from homeassistant.helpers.event import async_call_later
 
-from ..runtime import Home
+from ..runtime import Runtime
 from .turns import Question, Reply, Speaker
 
 OPEN_FOR = 60.0
@@ -22,7 +22,7 @@ class _Open(NamedTuple):
 class OpenQuestions:
     """At most one question for each speaker, for a minute."""
 
-    def __init__(self, home: Home, on_change: Callable[[], None]) -> None:
+    def __init__(self, home: Runtime, on_change: Callable[[], None]) -> None:
         self._hass = home.hass
         self._on_change = on_change
         self._open: dict[tuple[str | None, str | None], _Open] = {}

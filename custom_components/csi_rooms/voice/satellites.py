@@ -9,9 +9,9 @@ from homeassistant.core import Event, EventStateChangedData, callback
 from homeassistant.exceptions import HomeAssistantError
 from homeassistant.util import dt as dt_util
 
-from ..assignment.ledger import Owner
+from ..assignment.policy import Owner
 from ..const import CONF_ASK_ALOUD, LOGGER
-from ..runtime import Home
+from ..runtime import Runtime
 from .naming import unnamed_group, which_room
 from .turns import Question, Reply, Speaker
 
@@ -35,12 +35,10 @@ def _is_satellite(data: EventStateChangedData) -> bool:
 class Satellites:
     """Watches the satellites for use."""
 
-    def __init__(self, home: Home, on_processing_change: Callable[[], None]) -> None:
+    def __init__(self, home: Runtime, on_processing_change: Callable[[], None]) -> None:
         self._home = home
         self._hass = home.hass
         self._on_processing_change = on_processing_change
-        self._asked: dict[str, float] = home.saved.section("asked_aloud")
-        """When each device last asked for its room."""
         self._used: dict[str, Question | None] = {}
         """The satellites that are in use, each with the question that is to follow."""
         self.processing: set[str] = set()
@@ -88,20 +86,24 @@ class Satellites:
         device = self._home.devices.get(speaker.device_id) if speaker.device_id else None
         if not self._home.options[CONF_ASK_ALOUD] or device is None or (group := unnamed_group(device)) is None:
             return False
-        if device.ignored or device.portable or device.owner is not Owner.NOBODY or speaker.area_id(self._hass):
+        if (
+            device.ignored
+            or device.physical.portable
+            or device.owner is not Owner.NOBODY
+            or speaker.area_id(self._hass)
+        ):
             return False
         return not any(self._asked_today(mate.id) for mate in self._home.devices.in_group(group))
 
     def _asked_today(self, device_id: str) -> bool:
-        return abs(dt_util.utcnow().timestamp() - self._asked.get(device_id, -DAY)) < DAY  # The clock may be set back.
+        return (
+            abs(dt_util.utcnow().timestamp() - (self._home.store.state.device(device_id).asked_aloud_at or -DAY)) < DAY
+        )  # The clock may be set back.
 
     @callback
     def _async_note_asked(self, speaker: Speaker) -> None:
-        for device_id in [device_id for device_id in self._asked if not self._asked_today(device_id)]:
-            del self._asked[device_id]
         if speaker.device_id and (device := self._home.devices.get(speaker.device_id)):
-            self._asked[device.id] = dt_util.utcnow().timestamp()
-        self._home.saved.async_save_soon()
+            self._home.store.async_update_devices({device.id: {"asked_aloud_at": dt_util.utcnow().timestamp()}})
 
     async def _async_talk(self, speaker: Speaker, satellite_id: str, question: Question | None) -> None:
         idle = self._hass.states.get(satellite_id)

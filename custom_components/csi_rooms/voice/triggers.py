@@ -12,7 +12,7 @@ from homeassistant.helpers import trigger
 from homeassistant.helpers.script import ScriptRunResult
 
 from ..const import DOMAIN
-from ..runtime import Home
+from ..runtime import Runtime
 
 _LOGGER = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ type Handler = Callable[[conversation.ConversationInput], Awaitable[str | None]]
 class Trigger:
     """Sentences that change as the home does, and who answers them."""
 
-    def __init__(self, home: Home, sentences: Callable[[], list[str]], handler: Handler) -> None:
+    def __init__(self, home: Runtime, sentences: Callable[[], list[str]], handler: Handler) -> None:
         self._home = home
         self._sentences = sentences
         self._handler = handler

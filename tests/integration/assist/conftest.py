@@ -57,6 +57,7 @@ class Rooms:
     async def move(self, **rooms):
         self.movement |= {self.house.area(name): moving for name, moving in rooms.items()}
         await self.home.movement.async_refresh()
+        await asyncio.sleep(0)
 
     async def wait(self, seconds):
         await self.settle()
@@ -88,10 +89,10 @@ async def rooms(house, freezer, monkeypatch):
         return rooms.result
 
     async def movement(self):
-        return dict(rooms.movement)
+        self.async_set({key: None if moving is None else float(moving) for key, moving in rooms.movement.items()})
 
     monkeypatch.setattr(lights, "PATIENCE", 0)  # The clock is frozen.
     monkeypatch.setattr(Grouping, "_async_place", place)
-    monkeypatch.setattr(Movement, "_async_update_data", movement)
+    monkeypatch.setattr(Movement, "async_refresh", movement)
     await rooms.start()
     return rooms

@@ -97,7 +97,7 @@ async def test_when_it_does_not_ask(house, rooms, satellite, lamp, why):
         await rooms.settle()
         house.put(satellite, "Kitchen" if why == "chosen" else None)
     elif why == "ignored":
-        await rooms.home.choices.async_ignore(satellite.device_id, True)
+        await rooms.home.preferences.async_ignore([satellite.device_id], True)
     elif why == "no group":
         await rooms.group(lamp)
     else:

@@ -41,14 +41,14 @@ async def operate(rooms, entity, then=600):
 
 
 def visited(rooms):
-    return [visit.room for visit in rooms.home.visits()]
+    return [visit.room for visit in rooms.home.knowledge.visits()]
 
 
 @pytest.mark.parametrize("kind", [Motion, Button, Switch, Light])
 async def test_a_sensor_or_a_press_is_a_visit(rooms, add, kind):
     entity, now = await add(kind, wifi=False), round(time.time())
     await operate(rooms, entity)
-    assert rooms.home.visits() == [Visit(now, now + 10, "hall")]
+    assert rooms.home.knowledge.visits() == [Visit(now, now + 10, "hall")]
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ async def test_our_own_areas_and_sensors_teach_nothing(hass, rooms, add):
     await rooms.wait(60)
     assert (hass.states.get("binary_sensor.copy").state, visited(rooms)) == ("on", [])
 
-    await rooms.home.choices.async_accept(sensor.device_id)
+    await rooms.home.commands.async_accept([sensor.device_id])
     assert visited(rooms) == []
     await operate(rooms, sensor)
     assert visited(rooms) == ["hall"]
@@ -171,7 +171,7 @@ async def test_a_sensors_visit_lasts_while_it_is_on_unless_it_is_stuck(hass, roo
     sensor.set(True)
     await rooms.wait(seconds)
     hass.states.async_set(sensor.entity_id, ending)
-    assert [visit.end - visit.start for visit in rooms.home.visits()] == [counted]
+    assert [visit.end - visit.start for visit in rooms.home.knowledge.visits()] == [counted]
 
 
 @pytest.mark.parametrize("change", ["moved", "area deleted", "device deleted", "ignored", "a month"])
@@ -186,7 +186,7 @@ async def test_visits_are_forgotten(hass, house, rooms, add, hass_storage, chang
     elif change == "device deleted":
         dr.async_get(hass).async_remove_device(sensor.device_id)
     elif change == "ignored":
-        await rooms.home.choices.async_ignore(sensor.device_id, True)
+        await rooms.home.preferences.async_ignore([sensor.device_id], True)
     await rooms.wait(31 * 86400 if change == "a month" else 1)
     assert visited(rooms) == []
     await hass.config_entries.async_unload(rooms.entry.entry_id)
@@ -205,7 +205,7 @@ async def test_visits_outlast_renames_and_restarts_but_not_removal(hass, rooms, 
 
 
 async def test_a_busy_sensor_is_saved_now_and_then_and_bounded(rooms, add, hass_storage, monkeypatch):
-    monkeypatch.setattr(spans, "MOST_SPANS", 5)
+    monkeypatch.setattr(spans, "MAX_SPANS", 5)
     sensor = await add(Motion)
     for round_ in range(8):
         await operate(rooms, sensor, then=3600)
@@ -224,10 +224,10 @@ async def test_a_newer_file_is_kept(hass, rooms, add, hass_storage):
 
 async def test_visits_wait_while_nobody_knows_who_chose_the_areas(rooms, add):
     await operate(rooms, await add(Motion))
-    rooms.home.saved.section("home")["lost"] = True
+    rooms.home.store.async_update(lost=True)
     await rooms.restart()
     assert visited(rooms) == []
-    rooms.home.saved.async_trust()
+    rooms.home.store.async_update(lost=False)
     assert visited(rooms) == ["hall"]
 
 

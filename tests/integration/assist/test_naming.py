@@ -23,7 +23,7 @@ async def test_naming_the_room_makes_its_lights_work(house, rooms, satellite):
     assert (
         await satellite.hear("This is the kitchen.") == "Okay, this room is Kitchen. I put one more device there too."
     )
-    assert rooms.home.devices.known() == {satellite.mac: "kitchen", elsewhere.mac: "hall"}
+    assert rooms.home.knowledge.premises().known == {satellite.mac: "kitchen", elsewhere.mac: "hall"}
     await satellite.hear("turn off the light")
     assert (lamp.is_on, elsewhere.is_on) == (False, True)
 
@@ -143,7 +143,7 @@ async def test_our_own_guess_is_corrected_at_once(house, rooms, satellite):
     await rooms.place("Hall", satellite)
     assert house.area_of(satellite) == "Hall"
     assert await satellite.hear("this is the kitchen") == "Okay, this room is Kitchen."
-    assert rooms.home.devices.known() == {satellite.mac: "kitchen"}
+    assert rooms.home.knowledge.premises().known == {satellite.mac: "kitchen"}
 
 
 async def test_only_admins_among_users(house, rooms, satellite, hass_admin_user, hass_read_only_user):

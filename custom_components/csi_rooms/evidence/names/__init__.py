@@ -3,4 +3,13 @@
 from .matcher import AreaNames, DeviceNames, Matcher, NameMatch, Strength
 from .vocabulary import language_code, load_tables, usual_rooms
 
-__all__ = ["AreaNames", "DeviceNames", "Matcher", "NameMatch", "Strength", "language_code", "load_tables", "usual_rooms"]
+__all__ = [
+    "AreaNames",
+    "DeviceNames",
+    "Matcher",
+    "NameMatch",
+    "Strength",
+    "language_code",
+    "load_tables",
+    "usual_rooms",
+]

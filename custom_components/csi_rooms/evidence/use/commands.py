@@ -9,7 +9,7 @@ from homeassistant.helpers.event import async_call_later
 
 from .signs import named_entities
 
-SPAN = 5.0
+COMMAND_SECONDS = 5.0
 """Seconds in which one command reaches all that it is for."""
 _NEARBY = {Platform.COVER, Platform.FAN, Platform.HUMIDIFIER, Platform.LIGHT, Platform.MEDIA_PLAYER, Platform.SWITCH}
 """What people mostly command from the same room, unlike a lock, a thermostat or a vacuum."""
@@ -43,7 +43,7 @@ class Commands:
         busy = [it for it in self._hass.states.async_all(Platform.ASSIST_SATELLITE) if it.state == "processing"]
         if len(busy) == 1:
             self._targets.setdefault(busy[0].entity_id, set()).update(named)
-            self._cancel = self._cancel or async_call_later(self._hass, SPAN, self._async_judge)
+            self._cancel = self._cancel or async_call_later(self._hass, COMMAND_SECONDS, self._async_judge)
 
     @callback
     def _async_judge(self, _: object) -> None:

@@ -24,15 +24,15 @@ from homeassistant.util import dt as dt_util
 
 from ...const import DOMAIN
 
-ECHO = 15.0
+ECHO_SECONDS = 15.0
 """For this many seconds after any command, a switch that turns on may be obeying it: through a group or a scene."""
-LATE_ECHO = 300.0
+LATE_ECHO_SECONDS = 300.0
 """The same for a command that named the switch, which may be slow to report."""
-TOGETHER = 2.0
+TOGETHER_SECONDS = 2.0
 """Devices that turn on within this many seconds of each other follow a scene or a schedule that we cannot see."""
-STUCK = 2 * 3600
+STUCK_SECONDS = 2 * 3600
 """Of a sensor that stays on for longer than this, only the first moment counts."""
-SETTLING = 10.0
+SETTLING_SECONDS = 10.0
 """A device that has just come back reports its real state within this many seconds."""
 
 _COMMANDING = {Platform.LIGHT, Platform.SWITCH, Platform.SCENE, Platform.FAN, Platform.BUTTON, "homeassistant", "mqtt"}
@@ -65,7 +65,7 @@ class Signs:
         """By entity, on the monotonic clock."""
         self._sensing: set[str] = set()
         """The sensors that are on, since a sign."""
-        self._commanded_at = -ECHO
+        self._commanded_at = -ECHO_SECONDS
         self._turned_on: dict[str | None, tuple[er.RegistryEntry, float, float] | None] = {}
         """By device: what has turned on in the last moments, and the sign that it is if nothing else does."""
         self._cancel: CALLBACK_TYPE | None = None
@@ -96,7 +96,7 @@ class Signs:
             self._commanded_at = time.monotonic()
             if event.data["service"] != "turn_off":
                 for entity_id in named_entities(event):
-                    self._deafen(entity_id, LATE_ECHO)
+                    self._deafen(entity_id, LATE_ECHO_SECONDS)
 
     @callback
     def _async_changed(self, event: Event[EventStateChangedData]) -> None:
@@ -106,12 +106,12 @@ class Signs:
             self._sensing.remove(entity_id)
             self._async_ended(old, new)
         if old is None or old.state == STATE_UNAVAILABLE:
-            self._deafen(entity_id, SETTLING)
+            self._deafen(entity_id, SETTLING_SECONDS)
             return
         if new.domain == Platform.EVENT:
             # Its state is the time of the last event, which a restart restores.
             fired = dt_util.parse_datetime(new.state)
-            if fired is None or abs(fired.timestamp() - new.last_changed_timestamp) > TOGETHER:
+            if fired is None or abs(fired.timestamp() - new.last_changed_timestamp) > TOGETHER_SECONDS:
                 return
         elif (old.state, new.state) != (STATE_OFF, STATE_ON):  # Timers and loss of power turn things off.
             return
@@ -124,9 +124,9 @@ class Signs:
         at = new.last_changed_timestamp
         sign = (entity, at, at) if self._senses_people(entity, new) else None
         if new.domain in (Platform.SWITCH, Platform.LIGHT):
-            if now - self._commanded_at >= ECHO:
+            if now - self._commanded_at >= ECHO_SECONDS:
                 self._turned_on[entity.device_id] = sign or self._turned_on.get(entity.device_id)
-                self._cancel = self._cancel or async_call_later(self._hass, TOGETHER, self._async_judge)
+                self._cancel = self._cancel or async_call_later(self._hass, TOGETHER_SECONDS, self._async_judge)
         elif sign:
             self._on_sign(*sign)
             if new.domain == Platform.BINARY_SENSOR:
@@ -136,7 +136,7 @@ class Signs:
     def _async_ended(self, old: State | None, new: State) -> None:
         if old and new.state == STATE_OFF and (entity := er.async_get(self._hass).async_get(new.entity_id)):
             start, end = old.last_changed_timestamp, new.last_changed_timestamp
-            if 0 < end - start <= STUCK:
+            if 0 < end - start <= STUCK_SECONDS:
                 self._on_sign(entity, start, end)
 
     @callback

@@ -15,42 +15,52 @@ from homeassistant.helpers.network import NoURLAvailableError, get_url
 
 from ..const import DOMAIN
 from ..engine import recording
-from ..errors import refusal
-from ..runtime import Home, async_get_home
+from ..errors import failure, refusal
+from ..runtime import Runtime, async_get_runtime
 
 PATH = f"/api/{DOMAIN}/recording"
 VALID_FOR = timedelta(minutes=10)
 
 
 @callback
-def async_download_link(home: Home) -> str:
+def async_download_link(runtime: Runtime) -> str:
     """A link that acts, for a while, as the user who is asking."""
-    if not home.history.seconds:
+    if not runtime.history.seconds:
         raise refusal("nothing_recorded")
-    path = async_sign_path(home.hass, PATH, VALID_FOR)
+    path = async_sign_path(runtime.hass, PATH, VALID_FOR)
     try:
-        return get_url(home.hass) + path
+        return get_url(runtime.hass) + path
     except NoURLAvailableError:
         return path
 
 
-async def async_record(home: Home) -> BinaryIO:
+async def async_record(runtime: Runtime) -> BinaryIO:
     """The recording, in a file that has no name and so cannot be left behind."""
-    windows = home.history.snapshot().windows({device.mac for device in home.devices.watch_list()})
-    visits, true_rooms = home.visits(), home.devices.known()
+    windows = runtime.history.snapshot().windows(runtime.knowledge.macs())
+    visits, premises = runtime.knowledge.visits(), runtime.knowledge.premises()
+    sites = premises.sites(runtime.receivers.own_macs)
 
     def record() -> BinaryIO:
         # The system's temporary folder may be in memory.
-        file = cast(BinaryIO, tempfile.TemporaryFile(dir=home.hass.config.config_dir))  # noqa: SIM115
+        file = cast(BinaryIO, tempfile.TemporaryFile(dir=runtime.hass.config.config_dir))  # noqa: SIM115
         try:
-            recording.write(file, windows, visits=visits, true_rooms=true_rooms)
+            recording.write(
+                file,
+                windows,
+                visits=visits,
+                true_rooms=premises.known,
+                areas=len(premises.areas),
+                complete=premises.walked_every_room,
+                relocated=premises.relocated,
+                receivers=sites,
+            )
             file.seek(0)
         except BaseException:
             file.close()
             raise
         return file
 
-    return await home.hass.async_add_executor_job(record)
+    return await runtime.hass.async_add_executor_job(record)
 
 
 class RecordingView(HomeAssistantView):
@@ -63,10 +73,12 @@ class RecordingView(HomeAssistantView):
     async def get(self, request: web.Request) -> web.Response:
         """Makes the recording and sends it."""
         try:
-            file = await async_record(async_get_home(request.app[KEY_HASS]))
+            file = await async_record(async_get_runtime(request.app[KEY_HASS]))
         except ServiceValidationError as error:
             return self.json_message(str(error), HTTPStatus.SERVICE_UNAVAILABLE)
         except OSError as error:
-            return self.json_message(f"Cannot write the recording: {error.strerror}", HTTPStatus.INSUFFICIENT_STORAGE)
+            return self.json_message(
+                str(failure("cannot_export", error=error.strerror or "")), HTTPStatus.INSUFFICIENT_STORAGE
+            )
         disposition = 'attachment; filename="csi-rooms-recording.zip"'
         return web.Response(body=file, content_type="application/zip", headers={"Content-Disposition": disposition})

@@ -1,0 +1,27 @@
+"""Which lights and speakers a room's check takes in, and how likely each is to be there."""
+
+from collections.abc import Container
+
+from ..assignment.policy import Action, Owner
+from ..assignment.view import DeviceView
+from .search import Likelihood
+
+
+def takes_part(device: DeviceView, *, include_placed: bool) -> bool:
+    """Whether a device is checked. The areas that we wrote always are, since no person has confirmed them."""
+    can_show = bool(device.physical.lights or device.physical.speaker)
+    return can_show and not (device.ignored or device.portable) and (include_placed or device.owner is not Owner.PERSON)
+
+
+def likelihood(device: DeviceView, area_id: str, checked: Container[str]) -> Likelihood:
+    """Where a device is expected. An area that has been `checked` without finding it is ruled out."""
+    decision = device.decision
+    expected = device.area_id or (decision.area_id if decision.action in (Action.SUGGEST, Action.WRITE) else None)
+    if expected == area_id:
+        return Likelihood.HERE
+    hinted = (*decision.options, *(device.placement.candidates if device.placement else ()))
+    if area_id in hinted:
+        return Likelihood.MAYBE_HERE
+    if device.owner is Owner.PERSON or (expected and expected not in checked):
+        return Likelihood.ELSEWHERE
+    return Likelihood.UNKNOWN
