@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from csi_rooms_simulator.capture import capture, header
-from csi_rooms_simulator.home import random_home
+from csi_rooms_simulator.home import Radio, random_home
 from csi_rooms_simulator.radio import BRICK
 from csi_rooms_simulator.tracks import Walker
 from csi_rooms_simulator.trials import START, WALK_RATE
@@ -38,18 +38,20 @@ STAY = 20
 class House:
     """Its person strolls from room to room, or follows a guided walk."""
 
-    def __init__(self, furnishing: Furnishing = FURNISHING, seed: int = SEED) -> None:
-        self._home = random_home(seed, [len(room) for room in furnishing], physics=STONE)
+    def __init__(
+        self, furnishing: Furnishing = FURNISHING, seed: int = SEED, radio: Radio = "bfi", receivers: int = 1
+    ) -> None:
+        self.home = random_home(seed, [len(room) for room in furnishing], radio, receivers, STONE)
         self._rng = np.random.default_rng(seed)
-        self._walker = Walker(self._home.plan, 0, time.time(), self._rng)
+        self._walker = Walker(self.home.plan, 0, time.time(), self._rng)
         self._stays_until = 0.0
         self._guided = False
         self._room: int | None = None
-        self._names = [name.casefold() for name in self._home.plan.names]
+        self._names = [name.casefold() for name in self.home.plan.names]
         self._given: dict[str, int] = {}
         self._kinds = {name: kind for room in furnishing for name, kind in room.items()}
-        self._macs = dict(zip(self._kinds, self._home.rooms, strict=True))
-        self.rooms = dict(zip(self._kinds, self._home.rooms.values(), strict=True))
+        self._macs = dict(zip(self._kinds, self.home.rooms, strict=True))
+        self.rooms = dict(zip(self._kinds, self.home.rooms.values(), strict=True))
         """The true room of each device, by name."""
 
     def devices(self, known: Sequence[str] = ()) -> list[Device]:
@@ -65,21 +67,21 @@ class House:
 
     def write_past(self, path: Path, hours: float) -> None:
         """Writes a capture of someone going about the house, never long in one room."""
-        plan, end = self._home.plan, START + hours * 3600
+        plan, end = self.home.plan, START + hours * 3600
         resident = Walker(plan, 0, START, self._rng)
         while resident.now < end:
             for room in self._rng.permutation(len(self._names)).tolist():
                 resident.enter(room)
                 resident.wander(self._rng.uniform(40, 160), pause=2)
                 resident.stay(self._rng.uniform(0, 120), 0.05)
-        self._home.bodies[:] = [resident.track()]
+        self.home.bodies[:] = [resident.track()]
         with path.open("wb") as file:
             file.write(self.header())
-            file.writelines(capture(self._home, START, end))
+            file.writelines(capture(self.home, START, end))
 
     def header(self) -> bytes:
         """What a stream of `frames` starts with."""
-        return header(self._home)
+        return header(self.home)
 
     def follow(self, *, guided: bool, area: str | None) -> None:
         """On a guided walk, the person walks about the room of that area's name, or else keeps still."""
@@ -97,6 +99,11 @@ class House:
 
     def frames(self, start: int, end: int) -> bytes:
         """The frames of these seconds."""
+        self.advance(start, end)
+        return b"".join(capture(self.home, start, end))
+
+    def advance(self, start: int, end: int) -> None:
+        """Moves the person, and sets the devices' rates, for these seconds."""
         walker, room = self._walker, self._room
         if not self._guided:
             room = walker.room
@@ -104,9 +111,8 @@ class House:
                 room, self._stays_until = int(self._rng.integers(len(self._names))), start + STAY
         if room is not None:
             if room != walker.room or walker.now < start:
-                self._walker = walker = Walker(self._home.plan, room, start, self._rng)
+                self._walker = walker = Walker(self.home.plan, room, start, self._rng)
             walker.wander(end + 1 - walker.now)
-        self._home.bodies[:] = [] if room is None else [walker.track()]
-        for device in self._home.devices:
+        self.home.bodies[:] = [] if room is None else [walker.track()]
+        for device in self.home.devices:
             device.rate = WALK_RATE if self._guided else 1
-        return b"".join(capture(self._home, start, end))
