@@ -1,7 +1,7 @@
 """How many nodes a flat, a house and a mesh need: the devices that one guided walk places, in simulated homes.
 
 Prints a Markdown table. Half of the homes have every sort of nuisance. Nodes stand in rooms that are drawn at random,
-except that a mesh's first nodes stand in the rooms of its access points. The nodes themselves are not counted as devices.
+except that a mesh's first nodes stand in the rooms of its access points. Nodes are not counted as devices.
 """
 
 import argparse
