@@ -21,6 +21,9 @@ FEWEST_MOMENTS = 6
 class Movement:
     """Where the movement is, and was, in a home whose devices have been placed."""
 
+    threshold: float = AFOOT
+    """The probability above which a room has movement, unless a person has set another."""
+
     def __init__(self, activity: Activity, inference: Inference, rooms: Sequence[str], members: Floats) -> None:
         """`members` is (zones, devices), and 1 where a device is in the zone: `rooms`, then groups without a name."""
         self.rooms = tuple(rooms)
@@ -42,12 +45,17 @@ class Movement:
         """Rooms that people pass directly between."""
 
     def now(self, recent: Windows) -> dict[str, bool | None]:
-        """Whether each room has movement as these live windows end; None where none of its devices was heard."""
+        """Whether each of the rooms' `chances` is above the `threshold`."""
+        chances = self.chances(recent).items()
+        return {room: None if chance is None else chance > self.threshold for room, chance in chances}
+
+    def chances(self, recent: Windows) -> dict[str, float | None]:
+        """The probability of movement in each room as these live windows end; None if none of its devices was heard."""
         ends = np.array([(recent.rows["start"] + recent.rows["seconds"]).max(initial=0)], float)
         features, heard = self._gauge.read(recent, ends)
         logits = live.run(fitted("movement"), features, heard, self._heeded, self._members)
         answers = zip(self.rooms, probability(logits[:, 0]).tolist(), self._members @ heard[:, 0], strict=True)
-        return {room: chance > AFOOT if witnesses else None for room, chance, witnesses in answers}
+        return {room: chance if witnesses else None for room, chance, witnesses in answers}
 
     def locate(self, times: Sequence[float]) -> tuple[str, float] | None:
         """The room where the movement was at these past moments, and its share of them, if one room stands out."""
