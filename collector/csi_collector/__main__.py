@@ -1,4 +1,4 @@
-"""`python -m csi_collector`: the collector from this folder alone, as its image runs it."""
+"""`python -m csi_collector`: the collector without the rest of the command, as its image runs it."""
 
 import argparse
 import sys

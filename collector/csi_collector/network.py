@@ -1,37 +1,39 @@
 """Asks the system's own tools about the network."""
 
-import asyncio
 import json
 import subprocess
 from typing import Any
 
-from csi_rooms_measure.errors import InputError
+from .causes import CollectorError
+from .threads import run_to_completion
 
-PATIENCE = 15
+TIMEOUT_SECONDS = 15
+"""A USB adapter's driver can take several seconds to load its firmware."""
 
 
-class ToolError(InputError):
+class ToolError(CollectorError):
     """A tool is missing, or refused."""
 
 
 async def run(*command: str) -> str:
-    """A command's output."""
+    """Run a command and return its output, or raise ToolError."""
     try:
-        done = await asyncio.to_thread(
-            subprocess.run, command, stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE
+        done = await run_to_completion(
+            lambda: subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIMEOUT_SECONDS)
         )
     except FileNotFoundError:
-        raise ToolError(f"The program {command[0]} is not installed.", "missing_program") from None
+        raise ToolError("missing_program", program=command[0]) from None
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise ToolError(f"{command[0]} failed: {error}") from None
+        raise ToolError("command_failed", command=command[0], error=error) from None
     if done.returncode:
         complaint = done.stderr.decode(errors="replace").strip()
-        cause = "no_permission" if "not permitted" in complaint else "bad_input"
-        raise ToolError(f"`{' '.join(command)}` failed: {complaint:.200}", cause)
+        if "not permitted" in complaint:
+            raise ToolError("needs_net_admin")
+        raise ToolError("command_failed", command=" ".join(command), error=f"{complaint:.200}")
     return done.stdout.decode(errors="replace")
 
 
 async def ip(*arguments: str) -> list[dict[str, Any]]:
-    """What `ip` lists."""
+    """Return what `ip` lists."""
     listed: list[dict[str, Any]] = json.loads(await run("ip", "-json", *arguments))
     return listed

@@ -9,6 +9,7 @@ from csi_rooms_measure.errors import InputError
 from csi_rooms_measure.ping import STEP_SECONDS, EchoSocket, Schedule, pings_allowed
 
 from . import network
+from .causes import CollectorError
 from .problems import Problems
 from .settings import Settings
 from .watch import Watch
@@ -69,16 +70,21 @@ class Pinger:
         """Ping until cancelled. No socket is opened until there is a device to ping."""
         while self.enabled:
             watch = self._settings.watch
-            try:
-                await self._choose(watch)
-                await self._ping(watch)
-            except (InputError, OSError) as error:
-                self._failed, self._addresses = True, {}
-                reason = "the collector needs the NET_RAW capability." if isinstance(error, PermissionError) else error
-                message = f"Cannot ping, so quiet devices may go unheard: {reason}"
-                if any(device.ping for device in watch.devices.values()):
-                    self._problems.report("cannot_ping", message, REFRESH_SECONDS + 10)
-                await asyncio.sleep(REFRESH_SECONDS)
+            with self._problems.contained():
+                try:
+                    await self._choose(watch)
+                    await self._ping(watch)
+                    continue
+                except PermissionError:
+                    self._report(watch, CollectorError("ping_not_permitted"))
+                except (InputError, OSError) as error:
+                    self._report(watch, CollectorError("cannot_ping", error=error))
+            self._failed, self._addresses = True, {}
+            await asyncio.sleep(REFRESH_SECONDS)
+
+    def _report(self, watch: Watch, error: CollectorError) -> None:
+        if any(device.ping for device in watch.devices.values()):
+            self._problems.report(error, 2 * REFRESH_SECONDS)
 
     @property
     def _leased(self) -> bool:
@@ -88,8 +94,8 @@ class Pinger:
         chosen = {}
         if watch.devices:
             chosen = choose(watch, await network.ip("-4", "address"), await network.ip("-4", "neighbour"))
-        if self._failed:
-            EchoSocket(routed=False).close()
+        if any(isinstance(address, IPv4Address) for address in chosen.values()):
+            EchoSocket(routed=False).close()  # `can_ping` must not promise what the system will refuse
         self._failed, self._addresses = False, chosen
 
     async def _ping(self, watch: Watch) -> None:

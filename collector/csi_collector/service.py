@@ -13,11 +13,12 @@ from csi_rooms_measure.pipeline import LIVE_SECONDS, live_windows
 from .clock import Clock
 from .ping import Pinger
 from .problems import Problems
-from .settings import LONGEST_WALK_LEASE, Settings
-from .sources.base import PAUSE, Source
+from .settings import MAX_WALK_LEASE_SECONDS, Settings
+from .sources.base import READ_PAUSE_SECONDS, Source
 from .storage.archive import Archive, Page
 from .storage.documents import Document
 from .storage.spool import Spool
+from .threads import run_to_completion
 from .watch import Watch
 
 STORE_SECONDS = 130
@@ -25,7 +26,7 @@ STORE_SECONDS = 130
 
 
 class Service:
-    """Add sources, then `run`."""
+    """The parts of a running collector. Add sources, then call `run`."""
 
     def __init__(self, data: Path, spool_bytes: int, ping_rate: float) -> None:
         self.problems = Problems()
@@ -40,7 +41,7 @@ class Service:
         self._saving = asyncio.Lock()
 
     async def run(self) -> None:
-        """Until cancelled; then it stores all that it holds."""
+        """Run until cancelled, and then store all windows, finished or not."""
         self.pinger.enabled &= any(source.kind != "replay" for source in self.sources)
         try:
             async with asyncio.TaskGroup() as tasks:
@@ -49,7 +50,7 @@ class Service:
                 tasks.create_task(self.pinger.run())
                 tasks.create_task(self._keep_storing())
                 while True:
-                    await asyncio.sleep(1 + 2 * PAUSE - (self.clock.now() % 1))
+                    await asyncio.sleep(1 + 2 * READ_PAUSE_SECONDS - (self.clock.now() % 1))
                     self._tick()
         finally:
             self._tick()
@@ -57,54 +58,56 @@ class Service:
             await self._store()
 
     async def hear_time(self, theirs: float) -> None:
-        """Follows the clock of whoever is asking."""
+        """Follow the clock of whoever is asking."""
         before = self.clock.runs[self.clock.run]
         self._steer(lambda: self.clock.hear(theirs))
         if self.clock.runs[self.clock.run] != before:
             await self.save()
 
     async def watch(self, watch: Watch) -> None:
-        """Keeps these devices from now on, and after a restart."""
+        """Keep these devices from now on, also after a restart."""
         if watch != self.settings.watch:
             self.settings.watch = watch
             for source in self.sources:
                 if source.kind != "replay":
-                    source.follow_settings()
+                    with source.problems.contained():
+                        source.follow_settings()
             await self.save()
 
     def walk(self, seconds: object) -> None:
-        """Starts, prolongs or ends a guided walk."""
-        if not isinstance(seconds, int | float) or not 0 <= seconds <= LONGEST_WALK_LEASE:
-            raise InputError(f'"seconds" must be a number from 0 to {LONGEST_WALK_LEASE}')
+        """Start, prolong or end a guided walk."""
+        if not isinstance(seconds, int | float) or not 0 <= seconds <= MAX_WALK_LEASE_SECONDS:
+            raise InputError(f'"seconds" must be a number from 0 to {MAX_WALK_LEASE_SECONDS}')
         self.settings.walk_until = self.clock.steady() + seconds
 
     async def page(self, cursor: str) -> Page:
-        """Stores what is finished first, so that nothing is handed out that a kill could lose."""
+        """Return the windows after a cursor. They are stored first, so that a kill cannot lose what was handed out."""
         self._seal(self.clock.offset)
         await self._store()
         return await self.archive.page(cursor)
 
     def live(self, seconds: float) -> Batch:
-        """The last few whole seconds."""
+        """Return the 1 s windows of the last few whole seconds."""
         if not 1 <= seconds <= LIVE_SECONDS:
             raise InputError(f'"seconds" must be a number from 1 to {LIVE_SECONDS}')
         return live_windows((source.pipeline for source in self.sources), self._ticked + self.clock.offset, seconds)
 
     async def save(self) -> None:
-        """Writes whichever of the small files has changed."""
+        """Write whichever of the small files has changed."""
         async with self._saving:
             contents = {"id": {"id": self.id}, "clock": self.clock.to_json(), "watch": self.settings.watch.to_json()}
             for name, data in contents.items():
-                await asyncio.to_thread(self._documents[name].save, data)
+                await run_to_completion(self._documents[name].save, data)
 
     def _tick(self) -> None:
         self._steer(self.clock.follow_system)
         self._ticked = self.clock.steady()
         for source in self.sources:
-            source.tick()
+            with source.problems.contained():
+                source.tick()
 
     def _steer(self, change: Callable[[], None]) -> None:
-        """No window may straddle a jump of the clock."""
+        """Make a change to the clock, so that no window straddles a jump."""
         before = self.clock.offset
         change()
         if self.clock.offset != before:
@@ -113,11 +116,11 @@ class Service:
                 source.pipeline.restart()
 
     def _seal(self, offset: float, *, unfinished: bool = False) -> None:
-        batches = [
-            batch
-            for source in self.sources
-            for batch in source.pipeline.take(source.horizon + offset, unfinished=unfinished)
-        ]
+        """Move windows from the sources to the archive's queue. `offset` is the clock's that they were made with."""
+        batches = []
+        for source in self.sources:
+            with source.problems.contained():
+                batches += source.pipeline.take(source.horizon + offset, unfinished=unfinished)
         self.archive.add(batches, offset, (self.settings.watch.papers or Spec()).step)
 
     async def _store(self) -> None:
@@ -128,9 +131,9 @@ class Service:
         saved = self.clock.steady()
         while True:
             replaying = any(source.kind == "replay" and source.state == "running" for source in self.sources)
-            await asyncio.sleep(PAUSE if replaying else 1)
-            patience = self.settings.window_seconds if self.settings.walk_seconds_left else STORE_SECONDS
-            if self.clock.steady() - self._stored > patience or any(source.pipeline.full for source in self.sources):
+            await asyncio.sleep(READ_PAUSE_SECONDS if replaying else 1)
+            interval = self.settings.window_seconds if self.settings.walk_seconds_left else STORE_SECONDS
+            if self.clock.steady() - self._stored > interval or any(source.pipeline.full for source in self.sources):
                 self._seal(self.clock.offset)
                 await self._store()
             if self.clock.steady() - saved > STORE_SECONDS:  # after a full disk, or a jump of the system's clock

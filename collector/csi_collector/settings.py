@@ -8,7 +8,8 @@ from csi_rooms_measure.windows import WALK_WINDOW_SECONDS, WINDOW_SECONDS
 from .clock import Clock
 from .watch import Watch
 
-LONGEST_WALK_LEASE = 600
+MAX_WALK_LEASE_SECONDS = 600
+"""A walk that Home Assistant abandons ends by itself within this time."""
 
 
 @dataclass(slots=True)
@@ -24,7 +25,7 @@ class Settings:
 
     @property
     def walk_seconds_left(self) -> float:
-        """Zero outside a guided walk."""
+        """The rest of the walk's lease, which is zero outside a guided walk."""
         return max(0.0, self.walk_until - self.clock.steady())
 
     @property

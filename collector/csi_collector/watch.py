@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, Self
 from csi_rooms_measure.errors import InputError
 from csi_rooms_measure.features import Spec
 
-MOST_DEVICES = 2000
+MAX_DEVICES = 2000
+"""Ten times a very large home. It bounds the size of /v1/health."""
 MAC = re.compile(r"[0-9a-f]{2}(:[0-9a-f]{2}){5}")
 
 
@@ -29,16 +30,16 @@ class Watch:
 
     @classmethod
     def from_json(cls, data: Any) -> Self:
-        """Reads {"devices": [{"mac", "ip", "ping"}], "papers"}, or raises InputError."""
+        """Read {"devices": [{"mac", "ip", "ping"}], "papers"}, or raise InputError."""
         if not isinstance(data, dict) or not isinstance(data.get("devices"), list):
             raise InputError('expected an object with a list of "devices"')
-        if len(data["devices"]) > MOST_DEVICES:
-            raise InputError(f"a collector watches at most {MOST_DEVICES} devices", "too_many_devices")
+        if len(data["devices"]) > MAX_DEVICES:
+            raise InputError(f"a collector watches at most {MAX_DEVICES} devices", "too_many_devices")
         papers = data.get("papers")
         return cls(dict(map(_device, data["devices"])), None if papers is None else Spec.from_json(papers))
 
     def to_json(self) -> dict[str, Any]:
-        """What `from_json` reads."""
+        """Return what `from_json` reads."""
         devices = [{"mac": mac, "ip": ip and str(ip), "ping": ping} for mac, (ip, ping) in sorted(self.devices.items())]
         return {"devices": devices, "papers": self.papers and self.papers.to_json()}
 

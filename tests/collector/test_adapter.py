@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from csi_collector.sources.channels import Channel
+from csi_collector.sources import channels
 from csi_rooms_measure.errors import InputError
 from tests.collector.lab import ETHERNET, ip, tap
-from tests.collector.process import Collector, health_when, patched
+from tests.collector.process import Collector, health_when, patched, until
 from tests.collector.test_live import hears, says, state_is, while_sending
 from tests.collector.traffic import macs, named, packets
 
@@ -75,7 +75,9 @@ async def test_the_channel_of_the_devices_is_found_and_followed(wifi, tmp_path, 
     def is_on(channel):
         return lambda health: health.sources[0].details.get("channel") == channel
 
-    module = patched("from csi_collector.sources import monitor; monitor.DWELL = 1; monitor.SILENCE = 3")
+    module = patched(
+        "from csi_collector.sources import monitor; monitor.DWELL_SECONDS = 1; monitor.SEARCH_AFTER_SECONDS = 3"
+    )
     with Collector(tmp_path, "--monitor", "wlan1", env=wifi.env, module=module) as collector:
         client = collector.client(session)
         await health_when(client, state_is("running"))
@@ -83,16 +85,43 @@ async def test_the_channel_of_the_devices_is_found_and_followed(wifi, tmp_path, 
         await while_sending(transmit, [None], health_when(client, hears(macs(3)[2])))
         health = await client.health()
         assert health.sources[0].details["channel"] == "40/80"
-        assert health.sources[0].details["devices_by_channel"]["1"] == 1
+        assert health.sources[0].details["devices_by_channel"]["1/40+"] == 1
         assert health.devices[macs(1)[0]].last_heard is None, "what a search hears is not measured"
         homes["5260"] = homes.pop("5200")
         await while_sending(transmit, [None], health_when(client, is_on("52/80")))
 
 
+@pytest.mark.parametrize("side", "+-")
+async def test_the_side_on_which_devices_send_40_mhz_frames_is_found(wifi, tmp_path, session, side):
+    narrow, wide = macs(2)
+
+    def transmit(_):
+        for packet in packets("bfi", [narrow, wide] if wifi.state["tuned"][1] == f"HT40{side}" else [narrow], 1):
+            os.write(wifi.air, packet)
+
+    module = patched("from csi_collector.sources import monitor; monitor.DWELL_SECONDS = 1")
+    with Collector(tmp_path, "--monitor", "wlan1@6", env=wifi.env, module=module) as collector:
+        client = collector.client(session)
+        await health_when(client, state_is("running"))
+        await client.watch(named([narrow, wide]))
+
+        async def settled():
+            return "devices by channel" in collector.log
+
+        await while_sending(transmit, [None], until(settled))
+        health = await while_sending(transmit, [None], health_when(client, hears(wide)))
+        assert health.sources[0].details == {"channel": f"6/40{side}", "width": 40}
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("6", "2437 HT20"),
+        ("6/20", "2437 HT20"),
+        ("6", "2437 HT40+, 2437 HT40-"),
+        ("6/40", "2437 HT40+, 2437 HT40-"),
+        ("6 / HT40-", "2437 HT40-"),
+        ("1/40", "2412 HT40+"),
+        ("11", "2462 HT40-"),
         ("13/20", "2472 HT20"),
         ("36", "5180 80 5210"),
         ("64 / 160 MHz", "5320 160 5250"),
@@ -103,12 +132,12 @@ async def test_the_channel_of_the_devices_is_found_and_followed(wifi, tmp_path, 
     ],
 )
 def test_channels(text, words):
-    channel = Channel.parse(text)
-    assert " ".join(channel.for_iw()) == words
-    assert Channel.parse(str(channel)) == channel
+    meant = channels.parse(text)
+    assert ", ".join(" ".join(channel.for_iw()) for channel in meant) == words
+    assert all(channels.parse(str(channel)) == [channel] for channel in meant if channel.width > 20)
 
 
-@pytest.mark.parametrize("text", ["0", "15", "38", "36/30", "6/40", "six", "-1"])
+@pytest.mark.parametrize("text", ["0", "15", "38", "36/30", "6/80", "1/40-", "6/20+", "36/40+", "six", "-1"])
 def test_what_is_no_channel_is_refused(text):
     with pytest.raises(InputError):
-        Channel.parse(text)
+        channels.parse(text)

@@ -201,5 +201,5 @@ async def test_an_address_that_cannot_be_one_is_down(session):
 
 def test_both_sides_state_the_same_limits():
     assert server.API_VERSIONS.split(",") == [str(api.API_VERSION)]
-    assert (api.DEFAULT_PORT, api.MOST_DEVICES) == (command.DEFAULT_PORT, watch.MOST_DEVICES)
-    assert LEASE <= settings.LONGEST_WALK_LEASE
+    assert (api.DEFAULT_PORT, api.MOST_DEVICES) == (command.DEFAULT_PORT, watch.MAX_DEVICES)
+    assert LEASE <= settings.MAX_WALK_LEASE_SECONDS

@@ -2,7 +2,7 @@
 
 import pytest
 
-from csi_collector.diagnosis import PATIENCE, diagnose
+from csi_collector.diagnosis import SILENCE_SECONDS, diagnose
 from csi_collector.settings import Settings
 from csi_collector.sources.streams import Serial
 from csi_collector.watch import Watch
@@ -15,7 +15,7 @@ def test_a_full_serial_line_is_told_a_faster_rate_than_it_has(baud, cure):
     settings = Settings(watch=Watch.from_json({"devices": [{"mac": "02:00:00:00:00:01"}]}))
     source = Serial("board", settings, "port", baud)
     source.connected()
-    for second in range(int(2 * PATIENCE)):
+    for second in range(int(2 * SILENCE_SECONDS)):
         now = source.activity.since + second
         source.activity.input.add(baud // 10, now)
         source.activity.used.add(10, now)

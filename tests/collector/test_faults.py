@@ -21,7 +21,7 @@ def listed(fetched):
 TORN_WRITES = patched("""
 import io, pathlib, time
 from csi_collector.sources import replay
-replay.CHUNK = 20_000
+replay.CHUNK_BYTES = 20_000
 class Slow(io.FileIO):
     def write(self, data):
         half = super().write(data[:len(data) // 2])

@@ -10,14 +10,16 @@ from contextlib import contextmanager, suppress
 
 import numpy as np
 
-from csi_collector.sources.streams import TCGETS2
 from csi_rooms_simulator import encode
 from tests.collector.lab import ip, tap
 from tests.collector.process import Collector, health_when, pages, patched, replayed
 from tests.collector.traffic import assert_same, macs, named, offline, packets, records, table
 
+TCGETS2 = 0x802C542A
 OURS, NEIGHBOUR = macs(3), macs(1, first=900)
-IMPATIENT = patched("from csi_collector import diagnosis; diagnosis.PATIENCE = 2.5; diagnosis.REPORT_PATIENCE = 2.5")
+IMPATIENT = patched(
+    "from csi_collector import diagnosis; diagnosis.SILENCE_SECONDS = diagnosis.NO_REPORTS_SECONDS = 2.5"
+)
 
 
 def state_is(state):
@@ -163,7 +165,7 @@ async def test_nexmon_over_udp_gives_the_windows_of_a_replay(lab, tmp_path, sess
 
 
 async def test_frames_that_the_kernel_dropped_are_counted(lab, tmp_path, session):
-    module = patched("from csi_collector.sources import packets; packets.KERNEL_BUFFER = 4096")
+    module = patched("from csi_collector.sources import packets; packets.KERNEL_BUFFER_BYTES = 4096")
     with (
         Collector(tmp_path, "--nexmon", "127.0.0.1:5500", module=module) as collector,
         socket.socket(type=socket.SOCK_DGRAM) as pi,

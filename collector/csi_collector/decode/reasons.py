@@ -7,6 +7,8 @@ from csi_rooms_measure.errors import InputError
 REASONS = {
     "not_monitor_mode": "The packets are Ethernet, not 802.11: capture from an interface in monitor mode",
     "unsupported_link_type": "The packets have no radiotap header: capture with `tcpdump -y IEEE802_11_RADIO`",
+    "empty": "There are no packets and no CSI_DATA lines",
+    "unsupported_format": "The input is in a format that is not read",
     "no_time": "The packet has no usable time",
     "cut_short": "The capture ends in the middle of a packet",
     "snapped": "The capture kept only the start of the packet: capture with `tcpdump -s 0`",
@@ -43,6 +45,6 @@ _RANKS = {"no_transmitter": 0, "other_text": 0, "garbled": 0, "cut_short": 0, "n
 def likeliest_problem(skipped: Mapping[str, int]) -> InputError:
     """Say why nothing was usable, given how much was skipped for each reason."""
     if not skipped:
-        return InputError("There are no packets and no CSI_DATA lines", "empty")
+        return InputError(REASONS["empty"], "empty")
     cause = max(skipped, key=lambda reason: (_RANKS.get(reason, 2), skipped[reason]))
     return InputError(REASONS[cause], cause)

@@ -11,27 +11,35 @@ from csi_rooms_measure.frames import Frames
 from csi_rooms_measure.pipeline import Pipeline
 
 from ..activity import Activity
+from ..causes import CollectorError
 from ..decode import Decoder
+from ..problems import Problems
 from ..settings import Settings
 from ..watch import Watch
 
 LOGGER = logging.getLogger(__name__)
-PAUSE = 0.05
-"""Seconds for which input gathers in the kernel between reads. Waking for each frame would cost more than decoding."""
-LATENESS = 1.0
-"""Seconds to wait for a live frame before its window is finished."""
-FIRST_RETRY, SLOWEST_RETRY = 0.5, 15.0
+READ_PAUSE_SECONDS = 0.05
+"""For this long input gathers in the kernel between reads. Waking for each frame would cost more than decoding it."""
+PAUSE = READ_PAUSE_SECONDS
+MAX_LATENESS_SECONDS = 1.0
+"""How long to wait for a live frame before its window is finished."""
+MIN_RETRY_SECONDS, MAX_RETRY_SECONDS = 0.5, 15.0
+"""A replugged board is back at once, and one that stays away costs next to nothing."""
 
 
 class Source(ABC):
     """One receiver. All of it runs on the event loop."""
 
     kind: ClassVar[str]
+    reconnects: ClassVar[bool] = True
+    """False for input that can be read only once."""
 
     def __init__(self, name: str, settings: Settings) -> None:
         self.name, self.settings = name, settings
         self.state: Literal["waiting", "running", "down", "finished"] = "waiting"
         self.error: InputError | None = None
+        self.problems = Problems(name)
+        """Errors of our own making, which cost this source some frames and leave the others alone."""
         self.details: dict[str, Any] = {}
         self.decoder = Decoder(())
         self.pipeline = Pipeline(name)
@@ -42,27 +50,33 @@ class Source(ABC):
 
     @abstractmethod
     async def listen(self) -> None:
-        """Connects, calls `connected`, and reads until it is finished or raises InputError."""
+        """Connect, call `connected`, and read until the input is finished. Raises InputError if it fails."""
 
     @abstractmethod
     def decode(self) -> list[Frames]:
-        """Decodes what has been read since the last call."""
+        """Decode what has been read since the last call."""
 
     async def run(self) -> None:
-        """Listens until cancelled, connecting again after each failure."""
-        delay, clock = FIRST_RETRY, self.settings.clock
+        """Listen until cancelled, connecting again after each failure of any kind."""
+        delay, clock = MIN_RETRY_SECONDS, self.settings.clock
         while True:
             began = clock.steady()
-            try:
-                await self.listen()
+            with self.problems.contained():
+                try:
+                    await self.listen()
+                    return
+                except InputError as error:
+                    self.fail(error)
+            self.state = "down"
+            if not self.reconnects:
+                self.error = self.error or CollectorError("internal_error", error=self.kind)
                 return
-            except InputError as error:
-                self.fail(error)
-            delay = FIRST_RETRY if clock.steady() - began > SLOWEST_RETRY else min(delay * 1.5, SLOWEST_RETRY)
+            lasted = clock.steady() - began > MAX_RETRY_SECONDS
+            delay = MIN_RETRY_SECONDS if lasted else min(delay * 1.5, MAX_RETRY_SECONDS)
             await asyncio.sleep(delay)
 
     def connected(self) -> None:
-        """Starts afresh, but for the counts."""
+        """Start afresh with a new connection, keeping only the counts."""
         self.decoder = Decoder((), clock=self.settings.clock.steady, tally=self.decoder.tally)
         self.state, self.error, self._watch = "running", None, None
         self.activity.since = self.settings.clock.steady()
@@ -70,13 +84,13 @@ class Source(ABC):
         LOGGER.info("%s: listening", self.name)
 
     def fail(self, error: InputError) -> None:
-        """Notes why the source is down, and logs it once."""
+        """Note why the source is down, and log it once."""
         if str(error) != str(self.error):
             LOGGER.warning("%s: %s", self.name, error)
         self.state, self.error = "down", error
 
     def follow_settings(self) -> None:
-        """Takes up a change in what Home Assistant asks for."""
+        """Take up a change in what Home Assistant asks for."""
         if (watch := self.settings.watch) is not self._watch:
             if self._watch is None or not self._watch.devices:
                 self.activity.since = self.settings.clock.steady()
@@ -85,19 +99,21 @@ class Source(ABC):
             self.rewatch(watch)
 
     def rewatch(self, watch: Watch) -> None:
-        """Keeps these devices from now on."""
+        """Keep these devices from now on."""
         self.decoder.watch(watch.devices)
         self.decoder.phases = bool(watch.papers and watch.papers.needs_phases)
 
     def tick(self) -> None:
-        """Measures what has arrived. Doing so about once a second, for all frames at once, is what keeps it cheap."""
+        """Measure what has arrived. Doing so about once a second, for all frames at once, is what keeps it cheap."""
         now = self.settings.clock.steady()
         self.follow_settings()
+        frozen_before = self.decoder.tally.skipped["frozen_csi"]
         if heard := self.decode():
             self.activity.skipped_when_heard = self.decoder.tally.skipped.copy()
+        self.activity.frozen.add(self.decoder.tally.skipped["frozen_csi"] - frozen_before, now)
         self.activity.hear(heard, now)
         self.measure(heard)
-        self.horizon = now - LATENESS
+        self.horizon = now - MAX_LATENESS_SECONDS
 
     def measure(self, heard: list[Frames], shift: float = 0.0) -> None:
         """Measure frames that are this many seconds behind the steady clock, into windows in Home Assistant's time."""
@@ -110,7 +126,7 @@ class Source(ABC):
 
 
 async def readable(descriptor: int) -> None:
-    """Returns once a read would not block."""
+    """Return once a read would not block."""
     loop, ready = asyncio.get_running_loop(), asyncio.Event()
     loop.add_reader(descriptor, ready.set)
     try:

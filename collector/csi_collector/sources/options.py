@@ -9,10 +9,10 @@ from pathlib import Path
 from csi_rooms_measure.errors import InputError
 
 from ..settings import Settings
+from . import channels
 from .base import Source
-from .channels import Channel
 from .monitor import Monitor
-from .packets import Nexmon
+from .nexmon import Nexmon
 from .replay import Replay
 from .streams import DEFAULT_BAUD, Serial, StandardInput, Tcp
 
@@ -26,7 +26,7 @@ REPEATED = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """One option for each kind of source."""
+    """Add one option for each kind of source."""
     group = parser.add_argument_group(
         "sources", "Give any number. NAME= before a value names the receiver; sources with one name count as one."
     )
@@ -37,13 +37,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def make_sources(args: argparse.Namespace, settings: Settings) -> Iterator[Source]:
-    """Raises InputError for a value that could never work; whatever may yet appear is waited for."""
+    """Make the sources. A value that could never work raises InputError; whatever may yet appear is waited for."""
     for name, text in _named(args.monitor):
         interface, _, channel = (part.strip() for part in text.partition("@"))
         if not re.fullmatch(r"\w[\w.-]{0,14}", interface):
             raise InputError(f"{interface!r} is not an interface's name; write it as in wlan1 or wlan1@36/80")
-        tuned = None if channel.lower() in ("", "auto") else Channel.parse(channel)
-        yield Monitor(name or interface, settings, interface, tuned)
+        allowed = [] if channel.lower() in ("", "auto") else channels.parse(channel)
+        yield Monitor(name or interface, settings, interface, allowed)
     for name, text in _named(args.serial):
         path, _, baud = (part.strip() for part in text.partition("@"))
         if not re.fullmatch(r"[0-9]{0,9}", baud):

@@ -12,14 +12,17 @@ from csi_rooms_measure.errors import InputError
 from csi_rooms_measure.frames import Frames
 from csi_rooms_measure.windows import WINDOW_SECONDS
 
+from ..causes import CollectorError
 from ..decode import Decoder, read_file
 from ..settings import Settings
-from .base import PAUSE, Source
+from .base import READ_PAUSE_SECONDS, Source
 
-CHUNK = 4 << 20
-SAME_RECORDING = 3600.0
-"""Files with less than this between them keep their times relative to each other."""
-STEP = 0.5
+CHUNK_BYTES = 4 << 20
+"""Decoded at a time, which takes a fraction of a second."""
+MAX_RECORDING_GAP_SECONDS = 3600.0
+"""Files with less than this between them are one recording, and keep their times relative to each other."""
+STEP_SECONDS = 0.5
+"""Between the pieces of a replay at a finite speed, so that each second of the live view is there in time."""
 
 
 class Span(NamedTuple):
@@ -33,6 +36,7 @@ class Replay(Source):
     """Plays a capture so that it ends at the present. It is read twice: first to find where it ends."""
 
     kind = "replay"
+    reconnects = False
 
     def __init__(self, name: str, settings: Settings, path: Path, speed: float, together: list[Replay]) -> None:
         """`together` is shared by all replays, and each adds itself."""
@@ -49,46 +53,52 @@ class Replay(Source):
                 raise InputError(f"{path}: {error}", error.cause) from None
 
     def decode(self) -> list[Frames]:
-        """Nothing is left for the tick: a replay keeps its own pace."""
+        """Return nothing, since a replay keeps its own pace."""
         return []
 
     def tick(self) -> None:
-        """Lets the live view fade."""
+        """Let the live view fade."""
         self.measure([])
 
     async def listen(self) -> None:
-        """Waits until some of the file's devices are named, and plays it once."""
+        """Wait until some of the file's devices are named, and play it once."""
         watch = None
         while self._span is None:
             while self.settings.watch is watch or not self.settings.watch.devices:  # noqa: ASYNC110
-                await asyncio.sleep(PAUSE)
+                await asyncio.sleep(READ_PAUSE_SECONDS)
             watch = self.settings.watch
             try:
                 self._span = await asyncio.to_thread(self._scan, Decoder(watch.devices))
-            except (InputError, OSError) as error:
-                self.fail(error if isinstance(error, InputError) else InputError(str(error)))
-            self._scanned.set()
+            except InputError as error:
+                self.fail(error)
+            except OSError as error:
+                self.fail(CollectorError("cannot_replay", file=self._path, error=error.strerror))
+            finally:
+                self._scanned.set()
         for other in self._together:
             await other._scanned.wait()
         self.state, self.error = "running", None
         try:
             await self._play(*self._schedule(self._span))
-            self.state = "finished"
-        except (InputError, OSError) as error:
-            self.fail(error if isinstance(error, InputError) else InputError(str(error)))
-        self.horizon = math.inf
+        except OSError as error:
+            raise CollectorError("cannot_replay", file=self._path, error=error.strerror) from None
+        finally:
+            self.horizon = math.inf
+        self.state = "finished"
 
     def _scan(self, decoder: Decoder) -> Span:
         first, last = math.inf, -math.inf
-        for frames in read_file(self._path, decoder, chunk_bytes=CHUNK):
+        for frames in read_file(self._path, decoder, chunk_bytes=CHUNK_BYTES):
             first, last = min(first, frames.times[0]), max(last, frames.times[-1])
         return Span(float(first), float(last))
 
     def _schedule(self, span: Span) -> tuple[Span, float]:
-        """The span of the recording that this file is part of, and the steady time at which that began to play."""
+        """Return the span of the recording that this file is part of, and the steady time when that began to play."""
         began = self.settings.clock.steady()
         members, others = [self], [other for other in self._together if other is not self]
-        while near := [other for other in others if other._span and _gap(span, other._span) < SAME_RECORDING]:
+        while near := [
+            other for other in others if other._span and _gap(span, other._span) < MAX_RECORDING_GAP_SECONDS
+        ]:
             members, others = members + near, [other for other in others if other not in near]
             spans = [member._span for member in members if member._span]
             span = Span(min(first for first, _ in spans), max(last for _, last in spans))
@@ -105,7 +115,7 @@ class Replay(Source):
         chunks = self._chunks()
         while True:
             while self.pipeline.full:  # noqa: ASYNC110 - decoding is faster than storing
-                await asyncio.sleep(PAUSE)
+                await asyncio.sleep(READ_PAUSE_SECONDS)
             self.follow_settings()
             if (ahead := await asyncio.to_thread(next, chunks, None)) is None:
                 return
@@ -117,11 +127,11 @@ class Replay(Source):
                 if due:
                     self.horizon = max(float(frames.times[-1]) for frames in due) + shift
                 if ahead:
-                    await asyncio.sleep(STEP)
+                    await asyncio.sleep(STEP_SECONDS)
 
     def _chunks(self) -> Iterator[list[Frames]]:
         with self._path.open("rb") as file:
-            while data := file.read(CHUNK):
+            while data := file.read(CHUNK_BYTES):
                 yield self.decoder.feed(data)
         yield self.decoder.close()
 
@@ -131,7 +141,7 @@ def _gap(one: Span, other: Span) -> float:
 
 
 def _split(heard: list[Frames], time: float) -> tuple[list[Frames], list[Frames]]:
-    """The frames up to a time, and those after it."""
+    """Split frames into those up to a time and those after it."""
     halves: tuple[list[Frames], list[Frames]] = [], []
     for frames in heard:
         cut = int(np.searchsorted(frames.times, time, "right"))

@@ -1,32 +1,37 @@
 """Sources that are a stream of bytes: standard input, a TCP connection and a serial port."""
 
 import asyncio
-import fcntl
+import errno
 import os
 import socket
-import struct
 import termios
-import tty
+from contextlib import closing, suppress
+
+from serialx import PinState, SerialException
+from serialx.platforms.serial_linux import LinuxSerial
 
 from csi_rooms_measure.errors import InputError
 from csi_rooms_measure.frames import Frames
 
+from ..causes import CollectorError
 from ..settings import Settings
-from .base import PAUSE, Source, readable
+from ..threads import run_to_completion
+from .base import READ_PAUSE_SECONDS, Source, readable
 
-MOST_UNREAD = 1 << 20
-FULL_READ = 4000
+MAX_UNREAD_BYTES = 1 << 20
+"""Bounds the memory that input takes between two ticks."""
+FULL_READ_BYTES = 4000
 """A read this large may have left more behind: a terminal hands over less than 4096 bytes at a time."""
 DEFAULT_BAUD = 921_600
-CONNECT_SECONDS = 10
-
-# From <asm-generic/termbits.h>. Python's termios has only the standard rates, and ESP32-CSI-Tool advises 1552000.
-TERMIOS2 = struct.Struct("4I20s2I")
-TCGETS2, TCSETS2, BOTHER = 0x802C542A, 0x402C542B, 0o10000
+"""The rate that both common CSI firmwares advise."""
+MIN_BAUD, MAX_BAUD = 9600, 5_000_000
+CONNECT_TIMEOUT_SECONDS = 10
+KEEP_ALIVE = {socket.TCP_KEEPIDLE: 15, socket.TCP_KEEPINTVL: 5, socket.TCP_KEEPCNT: 3}
+"""Notices within half a minute a peer that lost its power, which would otherwise look like silence for ever."""
 
 
 class Stream(Source):
-    """pcap, pcapng or ESP32 lines, told by their content."""
+    """A source of pcap, pcapng or ESP32 lines, which are told apart by their content."""
 
     def __init__(self, name: str, settings: Settings) -> None:
         super().__init__(name, settings)
@@ -35,24 +40,24 @@ class Stream(Source):
         self._broken: InputError | None = None
 
     async def read(self, descriptor: int) -> None:
-        """Until the stream ends. Raises InputError if its content cannot be used."""
+        """Collect bytes until the stream ends. Raises InputError if its content cannot be used."""
         self._ended, self._broken = False, None
         self.connected()
         try:
             while not self._broken:
                 await readable(descriptor)
                 try:
-                    data = os.read(descriptor, MOST_UNREAD)
+                    data = os.read(descriptor, MAX_UNREAD_BYTES)
                 except BlockingIOError:
                     continue
                 if not data:
                     break
                 self._unread += data
                 self.activity.input.add(len(data), self.settings.clock.steady())
-                if len(self._unread) >= MOST_UNREAD:
+                if len(self._unread) >= MAX_UNREAD_BYTES:
                     self.tick()
-                if len(data) < FULL_READ:
-                    await asyncio.sleep(PAUSE)
+                if len(data) < FULL_READ_BYTES:
+                    await asyncio.sleep(READ_PAUSE_SECONDS)
         finally:
             self._ended = True
             self.tick()
@@ -60,7 +65,7 @@ class Stream(Source):
             raise self._broken
 
     def decode(self) -> list[Frames]:
-        """Feeds the decoder, and leaves any error for `read` to raise."""
+        """Feed the decoder, and leave any error for `read` to raise."""
         data, ended = bytes(self._unread), self._ended
         self._unread, self._ended = bytearray(), False
         heard: list[Frames] = []
@@ -76,19 +81,18 @@ class Stream(Source):
 
 
 class StandardInput(Stream):
-    """Such as a router's `tcpdump -U -w -`. It cannot be opened again, so whatever feeds it must restart us."""
+    """A pipe, such as from a router's `tcpdump -U -w -`. It cannot be opened again once it has ended."""
 
     kind = "stdin"
+    reconnects = False
 
     async def listen(self) -> None:
-        """Reads to the end, once."""
+        """Read to the end."""
         try:
             await self.read(0)
-            self.fail(InputError("Standard input ended. Start the capture and the collector again.", "stream_down"))
-        except InputError as error:
-            self.fail(error)
         except OSError:
-            self.fail(InputError("Standard input is not a pipe. To read a file, use --replay.", "stream_down"))
+            raise CollectorError("input_not_a_pipe") from None
+        raise CollectorError("input_ended")
 
 
 class Tcp(Stream):
@@ -101,19 +105,19 @@ class Tcp(Stream):
         self._address = address
 
     async def listen(self) -> None:
-        """Keep-alives notice a peer that lost its power, which would otherwise look like silence for ever."""
-        reason = "it closed the connection"
+        """Connect, and read until the connection ends."""
+        host, port = self._address
         try:
-            with await asyncio.to_thread(socket.create_connection, self._address, CONNECT_SECONDS) as connection:
+            connection = await asyncio.to_thread(socket.create_connection, self._address, CONNECT_TIMEOUT_SECONDS)
+            with connection:
                 connection.setblocking(False)
                 connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-                for option, value in (socket.TCP_KEEPIDLE, 15), (socket.TCP_KEEPINTVL, 5), (socket.TCP_KEEPCNT, 3):
+                for option, value in KEEP_ALIVE.items():
                     connection.setsockopt(socket.IPPROTO_TCP, option, value)
                 await self.read(connection.fileno())
         except OSError as error:
-            reason = error.strerror or str(error)
-        host, port = self._address
-        raise InputError(f"No stream from {host}:{port}: {reason}. Check its address and its power.", "stream_down")
+            raise CollectorError("no_stream", address=f"{host}:{port}", error=error.strerror or error) from None
+        raise CollectorError("stream_closed", address=f"{host}:{port}")
 
 
 class Serial(Stream):
@@ -123,32 +127,33 @@ class Serial(Stream):
 
     def __init__(self, name: str, settings: Settings, path: str, baud: int) -> None:
         super().__init__(name, settings)
-        if not 9600 <= baud <= 5_000_000:
+        if not MIN_BAUD <= baud <= MAX_BAUD:
             raise InputError(f"{baud} is not a baud rate that an ESP32 uses; try {DEFAULT_BAUD}")
         self._path, self.baud = path, baud
         self.details["baud"] = baud
 
     async def listen(self) -> None:
-        """Takes the lock that other serial programs take, so as not to disturb a Zigbee stick chosen by mistake."""
-        try:
-            descriptor = os.open(self._path, os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK)
+        """Open the port, and read until the board is unplugged.
+
+        DTR and RTS are released, because boards wire them to reset and to the boot pin. The port is locked, as other
+        serial programs lock theirs, so that a Zigbee stick that was chosen by mistake is not disturbed.
+        """
+        port = LinuxSerial(self._path, self.baud, dtr_on_open=PinState.LOW, rts_on_open=PinState.LOW, exclusive=True)
+        with closing(port):
             try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                tty.setraw(descriptor, termios.TCSANOW)
-                mode = list(TERMIOS2.unpack(fcntl.ioctl(descriptor, TCGETS2, bytes(TERMIOS2.size))))
-                mode[tty.CFLAG] = termios.CS8 | termios.CLOCAL | termios.CREAD | BOTHER
-                fcntl.ioctl(descriptor, TCSETS2, TERMIOS2.pack(*mode[:-2], self.baud, self.baud))
-                await self.read(descriptor)
-            finally:
-                os.close(descriptor)
-        except PermissionError:
-            message = f"No permission to read {self._path}. Join its group, or pass the device to the container."
-            raise InputError(message, "no_permission") from None
-        except BlockingIOError:
-            raise InputError(f"Another program is using {self._path}. Is it the ESP32's port?") from None
-        except termios.error:
-            raise InputError(f"{self._path} is not a serial port. To read a file, use --replay.") from None
-        except OSError:
-            pass
-        message = f"{self._path} is not there. Plug the board in; a name in /dev/serial/by-id survives replugging."
-        raise InputError(message, "port_gone")
+                await run_to_completion(port.open)
+            except (OSError, termios.error, SerialException) as error:
+                raise self._explain(error) from None
+            with suppress(OSError):
+                await self.read(port.fileno())
+        raise CollectorError("port_gone", port=self._path)
+
+    def _explain(self, error: Exception) -> CollectorError:
+        number = error.errno if isinstance(error, OSError) else None
+        if number in (errno.ENOENT, errno.ENODEV, errno.ENXIO):
+            return CollectorError("port_gone", port=self._path)
+        if number in (errno.EACCES, errno.EPERM):
+            return CollectorError("port_not_permitted", port=self._path)
+        if number == errno.EBUSY:
+            return CollectorError("port_in_use", port=self._path)
+        return CollectorError("port_unusable", port=self._path, error=error.args[-1])

@@ -8,12 +8,15 @@ from csi_rooms_measure.batch import Batch
 from csi_rooms_measure.windows import WINDOW_SECONDS
 
 from ..clock import Clock, Run
+from ..threads import run_to_completion
 from . import pages
 from .spool import Spool
 
 PAGE_BYTES = 1 << 20
-RECORD_ROWS = 20_000
-MOST_LINKS = 30_000
+"""A page ends once it is this large, so that Home Assistant reads each in a moment."""
+MAX_RECORD_ROWS = 20_000
+"""About half a page, which is also the most that one damaged byte can cost."""
+MAX_PAGE_LINKS = 30_000
 """In a page, well within what a window's `link` can number."""
 
 
@@ -27,7 +30,7 @@ class Page(NamedTuple):
 
 
 class Archive:
-    """The spool, used from the event loop."""
+    """Lets the event loop use the spool, through one thread at a time."""
 
     def __init__(self, spool: Spool, clock: Clock) -> None:
         self.spool, self._clock = spool, clock
@@ -35,23 +38,23 @@ class Archive:
         self._lock = asyncio.Lock()
 
     def add(self, batches: list[Batch], offset: float, step: int) -> None:
-        """Queues batches that were made with this offset of the clock, and this step between the papers' records."""
+        """Queue batches that were made with this offset of the clock, and this step between the papers' records."""
         windows = Batch.join([batch for batch in batches if not batch.records])
-        cuts = range(0, len(windows.rows), RECORD_ROWS)
-        pieces = [Batch.join([Batch(windows.links, windows.rows[cut : cut + RECORD_ROWS])]) for cut in cuts]
+        cuts = range(0, len(windows.rows), MAX_RECORD_ROWS)
+        pieces = [Batch.join([Batch(windows.links, windows.rows[cut : cut + MAX_RECORD_ROWS])]) for cut in cuts]
         for batch in pieces + [batch for batch in batches if batch.records]:
             self._unwritten.append(pages.encode(batch, run=self._clock.run, offset=offset, step=step))
 
     async def write(self) -> None:
-        """Stores what is queued."""
+        """Store what is queued."""
         async with self._lock:
             records, self._unwritten = self._unwritten, []
-            await asyncio.to_thread(self.spool.append, records)
+            await run_to_completion(self.spool.append, records)
 
     async def page(self, cursor: str) -> Page:
-        """The next windows after a cursor."""
+        """Return the next windows after a cursor."""
         async with self._lock:
-            return await asyncio.to_thread(self._read, cursor, dict(self._clock.runs), self._clock.now())
+            return await run_to_completion(self._read, cursor, dict(self._clock.runs), self._clock.now())
 
     def _read(self, cursor: str, runs: Mapping[str, Run], now: float) -> Page:
         batches: list[Batch] = []
@@ -61,7 +64,9 @@ class Archive:
                 gap, cursor = True, after
                 continue
             batch, meta = pages.decode(record)
-            if batches and (size > PAGE_BYTES or len(links) > MOST_LINKS or batch.rows.dtype != batches[0].rows.dtype):
+            if batches and (
+                size > PAGE_BYTES or len(links) > MAX_PAGE_LINKS or batch.rows.dtype != batches[0].rows.dtype
+            ):
                 return Page(Batch.join(batches), cursor, True, gap)
             run = runs.get(meta["run"], Run(meta["offset"], False))
             if run.offset != meta["offset"]:

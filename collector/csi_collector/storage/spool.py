@@ -14,7 +14,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from csi_rooms_measure.errors import InputError
 
@@ -22,14 +22,16 @@ from ..problems import Problems
 
 VERSION = 2
 """Windows in version 1 had no `walk` column; `pages.decode` adds it."""
-HEADER = struct.Struct("<8sIQQ")  # SIGNATURE, version, and the number and size of the segment before
+HEADER = struct.Struct("<8sIQQ")  # the fields of _Header
 SIGNATURE = b"CSISPOOL"
 RECORD = struct.Struct("<4sII")  # MARK, length, CRC-32; then that many bytes of zlib
 MARK = b"\x89REC"
-BLOCK = 4096
-LARGEST_SEGMENT = 1 << 20
-MOST_WAITING = 16 << 20
-"""Bytes held in memory while the disk is full."""
+BLOCK_BYTES = 4096
+"""The unit in which file systems hand out space."""
+MAX_SEGMENT_BYTES = 1 << 20
+"""The oldest segment is deleted whole, so this much history goes at a time."""
+MAX_WAITING_BYTES = 16 << 20
+"""Held in memory while the disk is full: more than a day of a usual home."""
 SEGMENT = re.compile(r"([0-9a-f]{8})-([0-9]{1,18})")
 CURSOR = re.compile(rf"{SEGMENT.pattern}-([0-9]{{1,18}})")
 
@@ -41,8 +43,20 @@ class Entry(NamedTuple):
     cursor: str
 
 
+class _Header(NamedTuple):
+    signature: bytes
+    version: int
+    previous_number: int
+    previous_size: int
+
+    @property
+    def previous_end(self) -> tuple[int, int]:
+        """The position at which the segment before this one ended. A reader that stopped short of it missed records."""
+        return self.previous_number, self.previous_size
+
+
 class Spool:
-    """Not for use by two threads at once."""
+    """The segment files in one folder, within a limit in bytes. Only one thread may use it at a time."""
 
     def __init__(self, folder: Path, limit: int, problems: Problems) -> None:
         self._folder, self._limit, self._problems = folder, limit, problems
@@ -57,8 +71,8 @@ class Spool:
         self._last_of_earlier_runs = self._highest
         for number in (number for number, owner in found if owner == self._id):
             path = self._path(number)
-            signature, version, *_ = self._header(number)
-            if signature == SIGNATURE and version > VERSION:
+            header = self._header(number)
+            if header.signature == SIGNATURE and header.version > VERSION:
                 problems.newer_file(path)
             else:
                 self._sizes[number] = path.stat().st_size
@@ -67,10 +81,10 @@ class Spool:
     @property
     def size(self) -> int:
         """Bytes that the files take on disk."""
-        return sum(size + -size % BLOCK for size in self._sizes.copy().values())
+        return sum(size + -size % BLOCK_BYTES for size in self._sizes.copy().values())
 
     def append(self, records: list[bytes]) -> None:
-        """Stores these, after any that a full disk held back."""
+        """Store these records, after any that a full disk held back."""
         for packed in map(zlib.compress, records):
             self._waiting.append(RECORD.pack(MARK, len(packed), zlib.crc32(packed)) + packed)
         try:
@@ -80,12 +94,12 @@ class Spool:
                 self._problems.clear("disk_full")
         except OSError as error:
             self._problems.cannot_write(self._folder, error)
-            excess = sum(map(len, self._waiting)) - MOST_WAITING
+            excess = sum(map(len, self._waiting)) - MAX_WAITING_BYTES
             while excess > 0:
                 excess -= len(self._waiting.popleft())
 
     def read(self, cursor: str) -> Iterator[Entry]:
-        """Everything after a cursor; everything, if that is empty."""
+        """Yield the entries after a cursor, or all of them if it is empty."""
         position = None
         if cursor:
             if not (match := CURSOR.fullmatch(cursor)):
@@ -101,16 +115,16 @@ class Spool:
             offset = HEADER.size
             if position and position[0] == number:
                 offset = max(offset, position[1])
-            elif position and position < self._header(number)[2:]:
+            elif position and position < self._header(number).previous_end:
                 yield Entry(None, f"{self._id}-{number}-{offset}")
             yield from self._entries(number, offset)
             position = number, max(offset, self._sizes[number])
 
-    def _header(self, number: int) -> tuple[Any, ...]:
+    def _header(self, number: int) -> _Header:
         header = b""
         with suppress(OSError), self._path(number).open("rb") as file:
             header = file.read(HEADER.size)
-        return HEADER.unpack(header if len(header) == HEADER.size else bytes(HEADER.size))
+        return _Header(*HEADER.unpack(header if len(header) == HEADER.size else bytes(HEADER.size)))
 
     def _entries(self, number: int, offset: int) -> Iterator[Entry]:
         path, size = self._path(number), self._sizes[number]
@@ -136,14 +150,17 @@ class Spool:
 
     def _write(self, record: bytes) -> None:
         number = self._writing
-        if number is None or self._sizes[number] >= min(LARGEST_SEGMENT, self._limit // 8):
+        if number is None or self._sizes[number] >= min(MAX_SEGMENT_BYTES, self._limit // 8):
             # Numbering by the time keeps a restored copy of the spool from using a number again.
             number = max(self._highest + 1, int(time.time()))
         elif not self._path(number).exists():
             del self._sizes[number]
             number = self._highest + 1
         self._writing = number if number in self._sizes else None
-        while self.size + len(record) + BLOCK > self._limit and (oldest := next(iter(self._sizes), number)) != number:
+        while (
+            self.size + len(record) + BLOCK_BYTES > self._limit
+            and (oldest := next(iter(self._sizes), number)) != number
+        ):
             self._path(oldest).unlink(missing_ok=True)
             del self._sizes[oldest]
 
@@ -163,7 +180,7 @@ class Spool:
         self._end = number, size + written
 
     def _undo(self, number: int, size: int) -> None:
-        """Takes back a write that failed partway."""
+        """Take back a write that failed partway."""
         with suppress(OSError):
             if size:
                 with self._path(number).open("r+b") as file:
