@@ -2,7 +2,7 @@
 # `docker compose exec collector cat /data/token`.
 services:
   collector:
-    build: .
+    build: .. # the repository's root
     restart: unless-stopped
     init: true
     stop_grace_period: 30s
@@ -12,12 +12,12 @@ services:
     security_opt: ["no-new-privileges:true"]
     cap_drop: [ALL]
     cap_add:
-      - NET_RAW # to listen and to ping
+      - NET_RAW # to listen, for --monitor and --nexmon, and to ping
       # - NET_ADMIN # for --monitor
     group_add: [dialout]
     device_cgroup_rules: # USB serial ports, also when they are plugged in later
-      - c 188:* r
-      - c 166:* r
+      - c 188:* rw
+      - c 166:* rw
     volumes:
       - data:/data
       - /dev:/host-dev:ro

@@ -25,9 +25,10 @@ from custom_components.csi_rooms.receivers.collector.client import Client
 from tests.collector.process import Collector, pages, replayed
 from tests.collector.traffic import assert_same, capture, macs, named, offline, table
 
-FOLDER = Path(__file__).parents[2] / "collector"
-CONFIG = yaml.safe_load((FOLDER / "config.yaml").read_text())
-DOCKERFILE = (FOLDER / "Dockerfile").read_text()
+ROOT = Path(__file__).parents[2]
+CONFIG = yaml.safe_load((ROOT / "config.yaml").read_text())
+DOCKERFILE = (ROOT / "Dockerfile").read_text()
+COPIES = re.findall(r"^COPY (\S+) (\S+)", DOCKERFILE, re.M)
 
 # The Supervisor's rules (supervisor/apps/validate.py and options.py) for the keys that we use. It drops unknown keys
 # in silence, so here they are errors.
@@ -70,19 +71,29 @@ def test_the_files_follow_the_supervisors_rules():
     assert CONFIG["watchdog"] == f"http://[HOST]:[PORT:{command.DEFAULT_PORT}]{server.OPEN_PATH}"
     required = {name for name, kind in CONFIG["schema"].items() if not str(kind).endswith("?")}
     assert CONFIG["options"].keys() == required
-    translations = yaml.safe_load((FOLDER / "translations/en.yaml").read_text())["configuration"]
+    assert CONFIG["slug"] == "csi_rooms", "the Supervisor finds an installed add-on, and its data, by this"
+    assert isinstance(yaml.safe_load((ROOT / "repository.yaml").read_text())["name"], str)
+    assert re.search(r"^FROM python:3\.14-slim", DOCKERFILE, re.M)
+
+
+@pytest.mark.parametrize("language", ["en", "de", "nl", "fr", "es", "it"])
+def test_every_option_is_translated(language):
+    translations = yaml.safe_load((ROOT / f"translations/{language}.yaml").read_text())["configuration"]
     assert translations.keys() == CONFIG["schema"].keys()
     assert all(texts.keys() == {"name", "description"} for texts in translations.values())
-    assert isinstance(yaml.safe_load((FOLDER.parent / "repository.yaml").read_text())["name"], str)
-    assert re.match(r"FROM python:3\.14-slim", DOCKERFILE)
+
+
+def test_the_build_context_holds_what_the_dockerfile_copies():
+    kept = [line[1:] for line in (ROOT / ".dockerignore").read_text().splitlines() if line.startswith("!")]
+    assert all(any(Path(source).is_relative_to(path) for path in kept) for source, _ in COPIES)
 
 
 def test_nothing_else_in_the_repository_looks_like_an_add_on():
     found = []
-    for folder, below, names in FOLDER.parent.walk():
-        below[:] = [name for name in below if not name.startswith(".")]
+    for folder, below, names in ROOT.walk():
+        below[:] = [name for name in below if not name.startswith(".") and name != "node_modules"]
         found += [folder / name for name in names if re.fullmatch(r"config\.(.*\.)?(ya?ml|json)", name)]
-    assert found == [FOLDER / "config.yaml"]
+    assert found == [ROOT / "config.yaml"]
 
 
 def test_every_option_reaches_the_command_line():
@@ -105,8 +116,9 @@ def test_every_option_reaches_the_command_line():
 
 
 def test_the_compose_example_is_a_valid_command_line():
-    (service,) = yaml.safe_load((FOLDER / "compose.yaml").read_text())["services"].values()
+    (service,) = yaml.safe_load((ROOT / "collector/compose.yaml").read_text())["services"].values()
     assert [source.kind for source in make_sources(parsed(service["command"]), Settings())] == ["serial"]
+    assert (ROOT / "collector" / service["build"] / "Dockerfile").is_file()
 
 
 @asynccontextmanager
@@ -164,16 +176,16 @@ async def test_discovery_hands_over_all_that_the_integration_needs(tmp_path_fact
             assert collector.stop() == 0
 
 
-async def test_the_folder_alone_installs_and_runs_as_its_dockerfile_says(tmp_path, session):
+async def test_the_image_installs_and_runs_as_its_dockerfile_says(tmp_path, session):
     app, python = tmp_path / "app", tmp_path / "venv/bin/python"
     app.mkdir()
-    for source, target in re.findall(r"^COPY (\S+) (\S+)", DOCKERFILE, re.M):
-        (shutil.copytree if (FOLDER / source).is_dir() else shutil.copy)(FOLDER / source, app / target)
+    for source, target in COPIES:
+        (shutil.copytree if (ROOT / source).is_dir() else shutil.copy)(ROOT / source, app / target)
     uv = Path(sys.executable).with_name("uv")
-    install = shlex.split(re.search(r"^RUN pip install --no-cache-dir (.*)", DOCKERFILE, re.M)[1])
+    installs = map(shlex.split, re.findall(r"^RUN pip install --no-cache-dir (.*)", DOCKERFILE, re.M))
     for words in (
         ["venv", "-q", "--python", sys.executable, tmp_path / "venv"],
-        ["pip", "install", "-q", "--system-certs", "--python", python, *install],
+        *(["pip", "install", "-q", "--system-certs", "--python", python, *install] for install in installs),
     ):
         subprocess.run([uv, *words], check=True, cwd=app)  # noqa: ASYNC221
 
@@ -195,3 +207,30 @@ async def test_the_folder_alone_installs_and_runs_as_its_dockerfile_says(tmp_pat
         assert_same(table(await pages(client), shift), offline(path))
     modules = [".".join(path.relative_to(app).with_suffix("").parts) for path in app.rglob("[a-z]*.py")]
     subprocess.run([python, "-c", f"import {', '.join(modules)}"], check=True, cwd=app, env={})  # noqa: ASYNC221
+
+
+async def test_the_collector_runs_in_its_folder_without_the_people_extra(tmp_path, session):
+    folder, python, uv = ROOT / "collector", tmp_path / "venv/bin/python", Path(sys.executable).with_name("uv")
+    for words in (
+        ["venv", "-q", "--python", sys.executable, tmp_path / "venv"],
+        ["pip", "install", "-q", "--system-certs", "--python", python, "-r", "requirements.txt"],
+    ):
+        subprocess.run([uv, *words], check=True, cwd=folder)  # noqa: ASYNC221
+    assert not list(tmp_path.glob("venv/lib/*/site-packages/onnxruntime"))
+    collector = Collector(tmp_path, "--replay", capture(tmp_path / "home.pcap", macs(2), 60), "--speed", "max")
+    collector.command = ["env", "-C", folder, python, "-m", "csi_collector"]
+    with collector:
+        client = collector.client(session)
+        await client.watch(named(macs(2)))
+        await replayed(client)
+        assert table(await pages(client))
+
+
+async def test_damaged_options_are_named(tmp_path_factory, socket_enabled):
+    folder = tmp_path_factory.mktemp("s")
+    (folder / "options.json").write_text('{"adapters": [')
+    async with supervisor(str(folder / "sock")) as (env, _):
+        words = [sys.executable, "-m", "csi_collector", "--data", folder, *docker("CMD")]
+        done = await asyncio.to_thread(subprocess.run, words, env=env, capture_output=True, text=True)
+    assert done.returncode
+    assert done.stderr.endswith("options.json is damaged. Save the add-on's configuration again, and restart it.\n")

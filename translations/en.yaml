@@ -1,7 +1,8 @@
 configuration:
   serial_ports:
-    name: ESP32 boards
-    description: The USB ports of boards that run CSI firmware in passive mode. Do not pick a Zigbee or Z-Wave stick.
+    name: ESP32 boards on USB
+    description: >-
+      The USB ports of boards that print CSI. Do not pick a Zigbee or Z-Wave stick. ESPHome nodes need no entry here.
   baud_rate:
     name: Baud rate
     description: The same as in the boards' firmware. 115200 carries only about 24 frames a second.
@@ -17,11 +18,11 @@ configuration:
     name: Nexmon address
     description: Where the UDP packets of Nexmon CSI arrive, usually 255.255.255.255:5500.
   ping_rate:
-    name: Most pings a second
+    name: Maximum pings a second
     description: For all devices together. Pings make quiet devices send frames. 0 turns them off.
   spool_mb:
     name: Spool size in MB
-    description: Holds measurements while Home Assistant is down. 48 MB is nearly five days of 50 devices.
+    description: Holds measurements while Home Assistant is down. 48 MB holds several days of 50 devices.
   models:
     name: Folder of models
     description: For counting people without internet access, a folder under /share that holds the models.
