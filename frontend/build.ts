@@ -21,7 +21,7 @@ const cssAsText: Plugin = {
 const languages = (await readdir(path.join(import.meta.dirname, "translations"))).map((name) => path.parse(name).name);
 const { outputFiles } = await build({
   absWorkingDir: import.meta.dirname,
-  entryPoints: ["src/panel/panel.ts", "src/count/page.ts", "src/count/downsample.ts"],
+  entryPoints: ["src/card/register.ts", "src/panel/panel.ts", "src/count/page.ts", "src/count/downsample.ts"],
   outdir: OUTPUT,
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,

@@ -46,7 +46,7 @@ test("every text is used", () => {
     .join();
   // A key may be put together, as in `status.${status}.text`.
   const patterns = Array.from(source.matchAll(/`([a-z_]+\.[\w.]*\$\{[^`]+)`/g), ([, template = ""]) => {
-    return new RegExp(`^${template.replace(/\$\{[^}]+\}/g, "\\w+")}$`);
+    return new RegExp(`^${template.replace(/\$\{[^}]+\}/g, "\\w+")}(\\.text)?$`);
   });
   const used = (key: string) => source.includes(`"${key}"`) || patterns.some((pattern) => pattern.test(key));
   assert.deepEqual(

@@ -57,6 +57,14 @@ export function notice(level: keyof typeof NOTICE_ICONS, title: string, text: Co
   </div>`;
 }
 
+export const spinner = (): TemplateResult =>
+  html`<div class="spinner" role="progressbar" aria-label=${t("common.loading")}></div>`;
+
+export function checkbox(label: Content, checked: boolean, change: (checked: boolean) => unknown): TemplateResult {
+  const changed = (event: Event) => change((event.target as HTMLInputElement).checked);
+  return html`<label class="checkbox"><input type="checkbox" .checked=${checked} @change=${changed} />${label}</label>`;
+}
+
 export const meter = (fraction: number): TemplateResult =>
   html`<div class="meter"><i style="width: ${100 * fraction}%"></i></div>`;
 

@@ -2,7 +2,7 @@
 
 import type { EntityEntry, Hass } from "../common/hass.ts";
 import { byName, t } from "../common/localize.ts";
-import type { Device, Home, Update, Walk } from "./api.ts";
+import type { Device, Home, LightCheck, Update, Walk } from "./api.ts";
 
 /** A device gets the icon of the first of these domains that it has an entity in. */
 const ICONS = Object.entries({
@@ -20,17 +20,22 @@ const ICONS = Object.entries({
   sensor: "mdi:gauge",
 });
 
-export type Standing = "ignored" | "suggested" | "placed" | "chosen" | "no_address" | "unheard" | "waiting";
+/** The one list that a device belongs in. */
+export type Standing =
+  | "ignored"
+  | "asked"
+  | "suggested"
+  | "placed"
+  | "chosen"
+  | "portable"
+  | "grouped"
+  | "flashable"
+  | "waiting"
+  | "unheard"
+  | "manual";
 
-/** Which list a device belongs in. */
-export function standing(device: Device): Standing {
-  if (device.ignored) return "ignored";
-  if (device.suggested && device.suggested !== device.area) return "suggested";
-  if (device.area) return device.owner === "us" ? "placed" : "chosen";
-  if (device.hearing === "no_address") return "no_address";
-  if (device.hearing === "unheard" || device.hearing === "quiet") return "unheard";
-  return "waiting";
-}
+/** Whether the radio can say anything about a device. */
+export const isHeard = (device: Device): boolean => device.hearing === "heard" || device.hearing === "listening";
 
 export class Model {
   /** Sorted by name. */
@@ -38,6 +43,7 @@ export class Model {
   #home: Update["home"] | undefined;
   #byId = new Map<string, Device>();
   #roomEndsAt = 0;
+  #grouped = new Set<string>();
   #entities?: Record<string, EntityEntry>;
   #entitiesByDevice = new Map<string | undefined, EntityEntry[]>();
 
@@ -58,6 +64,11 @@ export class Model {
     return this.status === "running" && this.home.walk.phase !== "idle" ? this.home.walk : undefined;
   }
 
+  /** The light check under way, or its result. */
+  get lightCheck(): LightCheck | undefined {
+    return this.status === "running" && this.home.light_check.phase !== "idle" ? this.home.light_check : undefined;
+  }
+
   /** Of the room being walked. */
   get secondsLeft(): number {
     return Math.max(0, Math.ceil((this.#roomEndsAt - performance.now()) / 1000));
@@ -67,6 +78,7 @@ export class Model {
     if (reset) this.#byId.clear();
     this.#home = { ...(reset ? {} : this.#home), ...home };
     if ("walk" in home && this.walk) this.#roomEndsAt = performance.now() + this.walk.left * 1000;
+    if ("groups" in home) this.#grouped = new Set(home.groups?.flatMap((group) => group.devices));
     for (const id of removed) this.#byId.delete(id);
     for (const device of devices) this.#byId.set(device.id, device);
     if (reset || removed.length || devices.length) this.devices = [...this.#byId.values()].sort(byName);
@@ -79,6 +91,22 @@ export class Model {
   /** Those of these devices that still exist. */
   devicesOf(ids: string[]): Device[] {
     return ids.flatMap((id) => this.#byId.get(id) ?? []);
+  }
+
+  standing(device: Device): Standing {
+    if (device.ignored) return "ignored";
+    if (device.action === "ask") return "asked";
+    if (device.suggested && device.suggested !== device.area) return "suggested";
+    if (device.area) return device.owner === "us" ? "placed" : "chosen";
+    if (device.portable) return "portable";
+    if (this.#grouped.has(device.id)) return "grouped";
+    if (device.can_flash && !device.never_flash) return "flashable";
+    if (isHeard(device)) return "waiting";
+    return device.hearing === "unheard" || device.hearing === "quiet" ? "unheard" : "manual";
+  }
+
+  withStanding(...standings: Standing[]): Device[] {
+    return this.devices.filter((device) => standings.includes(this.standing(device)));
   }
 
   deviceIcon(device: Device): string {

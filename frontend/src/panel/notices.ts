@@ -1,19 +1,37 @@
-// What is wrong with the receivers, said at the top of the overview and of the walk.
+// What is wrong, or who else is at work, said at the top of a view.
 
 import { html, nothing } from "lit";
 
-import { notice, type Content } from "../common/controls.ts";
+import { button, notice, type Content } from "../common/controls.ts";
 import { t } from "../common/localize.ts";
-import type { Home } from "./api.ts";
-import { SETTINGS_URL } from "./app.ts";
+import { RECEIVERS_URL, REPAIRS_URL, SETTINGS_URL, type App } from "./app.ts";
 
-export const settingsLink = (): Content => html`<a class="plain" href=${SETTINGS_URL}>${t("common.settings")}</a>`;
+export const link = (url: string, label: string): Content => html`<a class="plain" href=${url}>${label}</a>`;
 
-export function receiverNotices({ collectors }: Home): Content {
-  return collectors.map(({ title: name, state, problems }) => {
-    if (state !== "up") {
-      return notice("error", t(`collector.${state}`, { name }), t(`collector.${state}.text`), settingsLink());
-    }
-    return problems.length ? notice("warning", t("collector.problems", { name }), problems.join(" ")) : nothing;
-  });
+export const settingsLink = (): Content => link(SETTINGS_URL, t("common.settings"));
+
+export const repairsLink = (): Content => link(REPAIRS_URL, t("common.repairs"));
+
+export function notices({ model: { home }, tour }: App): Content {
+  const troubled = home.receivers.filter((receiver) => receiver.trouble);
+  const name = home.walker?.name;
+  return [
+    tour.taken
+      ? notice(
+          "info",
+          name ? t("taken.title", { name }) : t("taken.unnamed"),
+          t("taken.text"),
+          button("plain", t("taken.take_over"), tour.takeOver),
+        )
+      : nothing,
+    home.status === "engine_error" ? notice("error", t("engine.title"), t("engine.text"), repairsLink()) : nothing,
+    troubled.map(({ title }) =>
+      notice(
+        "error",
+        t("trouble.title", { name: title }),
+        t("trouble.text"),
+        link(RECEIVERS_URL, t("receivers.title")),
+      ),
+    ),
+  ];
 }

@@ -3,7 +3,7 @@
 import { html, nothing, unsafeCSS, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
 
-import { icon, iconButton, notice, toolbar, type Content } from "../common/controls.ts";
+import { icon, iconButton, notice, spinner, toolbar, type Content } from "../common/controls.ts";
 import { definePage, HassElement } from "../common/element.ts";
 import { describeError } from "../common/errors.ts";
 import { FocusKeeper } from "../common/focus.ts";
@@ -12,34 +12,46 @@ import { t } from "../common/localize.ts";
 import { Subscription } from "../common/subscription.ts";
 import { ignoreDoubleTaps } from "../common/taps.ts";
 import controls from "../styles/controls.css";
-import views from "../styles/views.css";
-import type { Update } from "./api.ts";
-import { SETTINGS_URL, type App, type Screen } from "./app.ts";
+import frame from "../styles/frame.css";
+import overviewStyles from "../styles/overview.css";
+import plots from "../styles/plots.css";
+import walk from "../styles/walk.css";
+import type { Step, Update } from "./api.ts";
+import { PANEL_URL, RECEIVERS_URL, SETTINGS_URL, type App, type Screen } from "./app.ts";
+import { takeBack } from "./choices.ts";
 import { Commands } from "./commands.ts";
+import { Live } from "./live.ts";
 import { Model } from "./model.ts";
 import { settingsLink } from "./notices.ts";
 import { overview } from "./overview/overview.ts";
+import { receiversView } from "./receivers/receivers.ts";
 import { sheetContent } from "./sheets/content.ts";
 import { Sheets } from "./sheets/sheets.ts";
-import { walkStep, walkView } from "./walk/walk.ts";
+import { Tour } from "./walk/tour.ts";
+import { walkView } from "./walk/walk.ts";
 
 /** Often enough that the walk's countdown skips no second. */
 const TICK_MS = 250;
+/** Long enough to read what happened and reach for Undo. */
+const UNDO_TOAST_MS = 8000;
 /** The panel's widths, in pixels, from which one more room fits beside the first two. */
 const COLUMN_WIDTHS = [700, 1400, 1700];
 const SHOWN_OF_HASS = ["areas", "floors", "entities", "dockedSidebar", "connected"] as const;
 
 class CsiRoomsPanel extends HassElement implements App {
-  static override styles = [unsafeCSS(controls), unsafeCSS(views)];
+  static override styles = [controls, frame, overviewStyles, plots, walk].map(unsafeCSS);
 
   @property({ type: Boolean }) narrow = false;
-  @state() screen: Screen = { search: "", toggled: new Set(), walkPrepared: false, columns: 2 };
+  @property({ attribute: false }) route?: { path: string };
+  @state() screen: Screen = { search: "", toggled: new Set(), columns: 2 };
 
   readonly model = new Model(this);
   readonly commands = new Commands(this);
   readonly sheets = new Sheets(this);
+  readonly tour: Tour = new Tour(this);
+  readonly live = new Live(this, () => this.#showsReceivers);
 
-  #step?: string;
+  #moment?: string;
   #tick?: number;
   #resizing = new ResizeObserver(() => {
     const columns = 2 + COLUMN_WIDTHS.filter((width) => this.clientWidth >= width).length;
@@ -91,6 +103,14 @@ class CsiRoomsPanel extends HassElement implements App {
     return true;
   }
 
+  async decide(action: string, data: object, done: string): Promise<void> {
+    const { step_id: step } = await this.commands.ask<Step>(action, data);
+    this.sheets.close();
+    this.change({ selected: undefined });
+    const undo = step && { text: t("choice.undo"), action: () => takeBack(this, step) };
+    fire(this, "hass-notification", { message: done, ...(undo && { action: undo, duration: UNDO_TOAST_MS }) });
+  }
+
   protected override hassChanged(last: Hass): boolean {
     return SHOWN_OF_HASS.some((name) => this.hass[name] !== last[name]);
   }
@@ -98,7 +118,7 @@ class CsiRoomsPanel extends HassElement implements App {
   protected override render(): Content {
     const running = this.model.status === "running";
     return html`
-      ${this.model.walk ? toolbar(this, t("walk.title")) : toolbar(this, "CSI Rooms", running ? this.#tools() : nothing)}
+      ${this.tour.step ? toolbar(this, t("walk.title")) : toolbar(this, "CSI Rooms", running ? this.#tools() : nothing)}
       <main>${this.#view()}</main>
       ${this.sheets.render(running ? sheetContent(this) : undefined)}
     `;
@@ -106,24 +126,38 @@ class CsiRoomsPanel extends HassElement implements App {
 
   protected override updated(changed: PropertyValues): void {
     super.updated(changed);
-    const [last, now] = [this.#step, walkStep(this)];
-    this.#step = now;
     clearTimeout(this.#tick);
-    if (now === "walking" && this.isConnected) this.#tick = window.setTimeout(() => this.requestUpdate(), TICK_MS);
+    if (this.tour.step === "room" && this.isConnected) {
+      this.#tick = window.setTimeout(() => this.requestUpdate(), TICK_MS);
+    }
+    // The walk marks the element that says what to do now. When that changes, it is announced and brought into view.
+    const prompt = this.renderRoot.querySelector<HTMLElement>("[data-prompt]");
+    const [last, now] = [this.#moment, prompt?.dataset.prompt];
+    this.#moment = now;
     if (now === last) return;
-    if (!now) this.change({ walkPrepared: false });
-    if (last === "walking") fire(this, "haptic", "success");
+    if (last && now) fire(this, "haptic", "light");
     this.scrollIntoView();
-    this.renderRoot.querySelector<HTMLElement>("[data-step]")?.focus({ preventScroll: true });
+    prompt?.focus({ preventScroll: true });
+  }
+
+  get #showsReceivers(): boolean {
+    return this.route?.path === "/receivers" && !this.tour.step;
   }
 
   #view(): Content {
-    const { status, walk } = this.model;
-    if (status === "connecting") {
-      return html`<div class="spinner" role="progressbar" aria-label=${t("common.loading")}></div>`;
-    }
+    const { status } = this.model;
+    if (status === "connecting") return spinner();
     if (status === "stopped") return notice("warning", t("stopped.title"), t("stopped.text"), settingsLink());
-    return walk ? walkView(this, walk) : overview(this);
+    if (this.tour.step) return walkView(this, this.tour.step);
+    const tab = (url: string, label: string, current: boolean) =>
+      html`<a href=${url} aria-current=${current ? "page" : "false"}>${label}</a>`;
+    return html`
+      <nav class="tabs" aria-label="CSI Rooms">
+        ${tab(PANEL_URL, t("picker.rooms"), !this.#showsReceivers)}
+        ${tab(RECEIVERS_URL, t("receivers.title"), this.#showsReceivers)}
+      </nav>
+      ${this.#showsReceivers ? receiversView(this) : overview(this)}
+    `;
   }
 
   #tools(): Content {

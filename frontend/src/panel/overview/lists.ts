@@ -2,19 +2,21 @@
 
 import { html, nothing } from "lit";
 
-import { icon, type Content } from "../../common/controls.ts";
+import { button, icon, type Content } from "../../common/controls.ts";
 import { t } from "../../common/localize.ts";
 import type { Device } from "../api.ts";
 import type { App } from "../app.ts";
-import { standing } from "../model.ts";
+import { acceptAll, undoAll } from "../choices.ts";
 import { rows } from "../rows.ts";
 
 const LISTS = [
+  { name: "flashable", openAtFirst: true },
   { name: "placed", openAtFirst: true },
   { name: "waiting", openAtFirst: true },
   { name: "unheard", openAtFirst: true },
-  { name: "no_address", openAtFirst: false },
+  { name: "manual", openAtFirst: true },
   { name: "chosen", openAtFirst: false },
+  { name: "portable", openAtFirst: false },
   { name: "ignored", openAtFirst: false },
 ] as const;
 const MATCHES_AT_FIRST = 25;
@@ -23,6 +25,8 @@ function fold(app: App, { name, openAtFirst }: (typeof LISTS)[number], devices: 
   if (!devices) return nothing;
   const open = openAtFirst !== app.screen.toggled.has(name);
   const title = t(`list.${name}`);
+  const action: Content =
+    name === "placed" && devices.length > 1 ? [undoAll(app, devices), acceptAll(app, devices)] : nothing;
   return html`<section class="fold" aria-label=${title}>
     <h3>
       <button type="button" class="subject" aria-expanded=${open} @click=${() => app.toggle(name)}>
@@ -31,7 +35,7 @@ function fold(app: App, { name, openAtFirst }: (typeof LISTS)[number], devices: 
         ${icon(open ? "mdi:chevron-up" : "mdi:chevron-down")}
       </button>
     </h3>
-    ${open ? rows(app, name, devices) : nothing}
+    ${open ? rows(app, name, devices, { action }) : nothing}
   </section>`;
 }
 
@@ -51,10 +55,13 @@ function matches(app: App): Content {
 }
 
 export function deviceLists(app: App): Content {
-  const lists = Map.groupBy(app.model.devices, standing);
+  const lists = Map.groupBy(app.model.devices, (device) => app.model.standing(device));
   const search = (event: InputEvent) => app.change({ search: (event.target as HTMLInputElement).value });
   return html`<section class="lists" aria-labelledby="devices">
-    <h2 id="devices">${t("list.title")}</h2>
+    <div class="heading">
+      <h2 id="devices">${t("list.title")}</h2>
+      ${app.screen.selected ? nothing : button("plain", t("select.start"), () => app.change({ selected: new Set() }))}
+    </div>
     <div class="card">
       <div class="search">
         ${icon("mdi:magnify")}

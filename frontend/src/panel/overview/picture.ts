@@ -10,6 +10,7 @@ import type { Area } from "../../common/hass.ts";
 import { allOf, t } from "../../common/localize.ts";
 import type { Device } from "../api.ts";
 import type { App } from "../app.ts";
+import { readinessLine } from "../readiness.ts";
 import { deviceChips } from "../rows.ts";
 
 const CHIPS_AT_FIRST = 5;
@@ -28,13 +29,13 @@ function room(app: App, area: Area, devices: Device[], beside: Record<"after" | 
   if (moving !== undefined) state = t(moving === null ? "movement.no_signal" : moving ? "movement.on" : "movement.off");
   const doors = Object.entries(beside).filter(([, other]) => other && neighbours.includes(other.area_id));
   return html`<section class="room" ?data-moving=${moving} aria-label=${area.name}>
-    <header>
-      <span class="badge">${icon(moving ? "mdi:walk" : areaIcon(area))}</span>
-      <div>
-        <h3>${area.name}</h3>
-        <p class="quiet">${state}</p>
-      </div>
-    </header>
+    <h3>
+      <button type="button" aria-haspopup="dialog" @click=${() => app.sheets.open({ kind: "room", id })}>
+        <span class="badge">${icon(moving ? "mdi:walk" : areaIcon(area))}</span>
+        <span class="lines"><span>${area.name}</span><span class="quiet">${state}</span></span>
+      </button>
+    </h3>
+    ${readinessLine(home.readiness[id])}
     <div class="chips">
       ${deviceChips(app, all ? devices : devices.slice(0, CHIPS_AT_FIRST))}
       ${

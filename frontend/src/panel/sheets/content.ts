@@ -3,42 +3,14 @@
 import { html } from "lit";
 
 import { button } from "../../common/controls.ts";
-import { allOf, t } from "../../common/localize.ts";
-import type { Group, Walk } from "../api.ts";
+import { t } from "../../common/localize.ts";
 import type { App } from "../app.ts";
-import { blinkButton, nameGroup } from "../overview/questions.ts";
-import { areaPicker } from "../picker.ts";
+import { groupSheet } from "../overview/questions.ts";
+import { selectionSheet } from "../overview/selection.ts";
+import { endWalkSheet, finishWalkSheet, leaveOutSheet, mendRoomSheet } from "../walk/sheets.ts";
 import { deviceSheet } from "./device.ts";
+import { roomSheet } from "./room.ts";
 import type { SheetContent } from "./sheets.ts";
-
-function groupSheet(app: App, group: Group): SheetContent {
-  const members = app.model.devicesOf(group.devices);
-  return {
-    title: t("group.question", { count: members.length }),
-    icon: "mdi:help",
-    subtitle: t("common.devices", { count: members.length }),
-    body: html`
-      <p>${allOf(members.map((device) => device.name))}</p>
-      <div class="actions start">${blinkButton(app, group)}</div>
-      ${areaPicker(app, (area) => nameGroup(app, group, area), { likely: [group.guess] })}
-    `,
-  };
-}
-
-function endWalkSheet(app: App, walk: Walk): SheetContent {
-  const end = (action: string) => () => app.attempt(() => app.commands.act(action));
-  return {
-    title: t("walk.end"),
-    icon: "mdi:walk",
-    body: html`
-      <p>${t("walk.end.text", { rooms: allOf(walk.walked.map(app.model.areaName)) })}</p>
-      <div class="actions">
-        ${button("plain", t("walk.end.forget"), end("cancel_walk"))}
-        ${button("filled", t("walk.end.keep"), end("finish_walk"))}
-      </div>
-    `,
-  };
-}
 
 function recordingSheet(app: App): SheetContent {
   const download = async () => {
@@ -66,18 +38,29 @@ function recordingSheet(app: App): SheetContent {
 /** Gives nothing if no sheet is open, or if what it was about is gone. */
 export function sheetContent(app: App): SheetContent | undefined {
   const { shown } = app.sheets;
-  const { home, walk } = app.model;
+  const walking = app.tour.step === "pick" || app.tour.step === "room";
   switch (shown?.kind) {
     case "device": {
       const device = app.model.device(shown.id);
       return device && deviceSheet(app, device);
     }
     case "group": {
-      const group = home.groups.find(({ id }) => id === shown.id);
+      const group = app.model.home.groups.find(({ id }) => id === shown.id);
       return group && groupSheet(app, group);
     }
+    case "room":
+    case "mend_room": {
+      const area = app.hass.areas[shown.id];
+      return area && (shown.kind === "room" ? roomSheet : mendRoomSheet)(app, area);
+    }
+    case "selection":
+      return selectionSheet(app);
     case "end_walk":
-      return walk?.phase === "ready" || walk?.phase === "walking" ? endWalkSheet(app, walk) : undefined;
+      return walking ? endWalkSheet(app) : undefined;
+    case "finish_walk":
+      return walking ? finishWalkSheet(app) : undefined;
+    case "leave_out":
+      return leaveOutSheet(app);
     case "recording":
       return recordingSheet(app);
     case undefined:

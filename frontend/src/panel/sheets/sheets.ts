@@ -7,7 +7,9 @@ import { icon, notice, type Content } from "../../common/controls.ts";
 import { t } from "../../common/localize.ts";
 
 export type Shown =
-  { kind: "device"; id: string } | { kind: "group"; id: number } | { kind: "recording" } | { kind: "end_walk" };
+  | { kind: "device" | "room" | "mend_room"; id: string }
+  | { kind: "group"; id: number }
+  | { kind: "recording" | "selection" | "end_walk" | "finish_walk" | "leave_out" };
 
 export interface SheetContent {
   title: string;

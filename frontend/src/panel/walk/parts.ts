@@ -1,25 +1,34 @@
 // What the steps of the guided walk share.
 
-import { html } from "lit";
+import { html, nothing } from "lit";
 
-import { button, type Content } from "../../common/controls.ts";
+import { button, iconButton, type Content } from "../../common/controls.ts";
 import { t } from "../../common/localize.ts";
-import type { Walk } from "../api.ts";
 import type { App } from "../app.ts";
 
-/** A step's heading takes the focus when the step changes, so that a screen reader announces it. */
-export const step = (heading: string, body: Content): Content =>
+/** The heading says what to do now, and takes the focus when that changes, so that a screen reader announces it. */
+export const step = (heading: string, body: Content, { prompt = true } = {}): Content =>
   html`<section class="card step">
-    <h2 tabindex="-1" data-step>${heading}</h2>
+    <h2 id="step" tabindex="-1" data-prompt=${prompt ? heading : nothing}>${heading}</h2>
     ${body}
   </section>`;
 
-export const perform = (app: App, action: string, data?: object) => (): Promise<boolean> =>
-  app.attempt(() => app.commands.act(action, data));
-
-export function cancelButton(app: App, walk: Walk): Content {
+export function cancelButton(app: App): Content {
   const confirm = () => app.sheets.open({ kind: "end_walk" });
-  return button("plain", t("walk.cancel"), walk.walked.length ? confirm : perform(app, "cancel_walk"));
+  return button("plain", t("walk.cancel"), app.tour.rooms.length ? confirm : app.tour.end);
+}
+
+/** A room that is done, with what it holds and a way to rename, redo or drop it. */
+export function roomOutcome(app: App, area: string, body: Content): Content {
+  const room = app.model.areaName(area);
+  const mend = () => app.sheets.open({ kind: "mend_room", id: area });
+  return html`<section class="outcome" aria-label=${room}>
+    <div class="heading">
+      <h3>${room}</h3>
+      ${iconButton("mdi:pencil-outline", t("mend.title", { room }), mend)}
+    </div>
+    ${body}
+  </section>`;
 }
 
 export function ring(fraction: number, label: string, figure: number, caption: string): Content {
