@@ -9,7 +9,7 @@ from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.event import async_call_later
 from pytest_homeassistant_custom_component.common import async_capture_events
 
-from csi_collector.sources.base import PAUSE
+from csi_collector.sources.base import READ_PAUSE_SECONDS
 from custom_components.csi_rooms.engine.types.results import Placement, Status
 from custom_components.csi_rooms.placement import movement
 from custom_components.csi_rooms.receivers.collector import coordinator as collector
@@ -25,7 +25,7 @@ async def move(rig, engine, idle_collector):
     rig.add("lamp")
     await rig.start(idle_collector)
     await engine.answers(
-        {"lamp": "Kitchen"}, movement=SimpleNamespace(rooms=("kitchen",), now=lambda recent: moving)
+        {"lamp": "Kitchen"}, movement=SimpleNamespace(rooms=("kitchen",), threshold=0.6, chances=lambda recent: moving)
     )
 
     async def move(now):
@@ -46,7 +46,7 @@ async def test_movement_is_polled_just_after_the_collector_has_finished_each_sec
 
     monkeypatch.setattr(movement, "async_call_later", call_later)
     await rig.until(lambda: len(due) >= 3)
-    assert 2 * PAUSE < statistics.median(at % 1 for at in due) < 0.25
+    assert 2 * READ_PAUSE_SECONDS < statistics.median(at % 1 for at in due) < 0.25
 
 
 async def test_movement_shows_at_once_and_does_not_flap(rig, move):

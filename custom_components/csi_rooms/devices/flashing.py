@@ -51,6 +51,8 @@ class Flasher:
         self._entry = entry
         self._store = store
         self._flashes: dict[str, asyncio.Task[None]] = {}
+        self._switched: set[str] = set()
+        """The lights that have not yet been switched back."""
         self._next_command: defaultdict[str | None, float] = defaultdict(float)
         self._ending = False
 
@@ -100,8 +102,14 @@ class Flasher:
         for light in lights:
             if light not in self._flashes and not self._ending and (before := self._read(light)):
                 switched.append(done := self._hass.loop.create_future())
+                self._switched.add(light)
                 self._start(light, before, done, hold_seconds)
         await asyncio.gather(*map(asyncio.shield, switched))
+
+    async def async_wait_still(self) -> None:
+        """Returns once no light is about to change, so that an earlier flash cannot be taken for the next."""
+        while self._switched:  # noqa: ASYNC110
+            await asyncio.sleep(POLL_SECONDS)
 
     async def async_blink(self, lights: Collection[str]) -> None:
         """Flashes lights twice, and returns once they are as they were. Asking again meanwhile adds nothing."""
@@ -134,10 +142,12 @@ class Flasher:
                 # The command may be obeyed although its effect was never reported, so this is always sent.
                 with suppress(HomeAssistantError):
                     await self._async_switch(light, on=before.on)
+                self._switched.discard(light)
             await self._async_restore(light, before)
             await asyncio.sleep(HOLD_SECONDS)
         finally:
             del self._flashes[light]
+            self._switched.discard(light)
             if switched and not switched.done():
                 switched.cancel()
         self.async_release([light])

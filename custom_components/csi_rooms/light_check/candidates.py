@@ -10,7 +10,7 @@ from .search import Likelihood
 def takes_part(device: DeviceView, *, include_placed: bool) -> bool:
     """Whether a device is checked. The areas that we wrote always are, since no person has confirmed them."""
     can_show = bool(device.physical.lights or device.physical.speaker)
-    return can_show and not (device.ignored or device.portable) and (include_placed or device.owner is not Owner.PERSON)
+    return can_show and not device.portable and (include_placed or device.owner is not Owner.PERSON)
 
 
 def likelihood(device: DeviceView, area_id: str, checked: Container[str]) -> Likelihood:

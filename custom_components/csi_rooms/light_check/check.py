@@ -24,7 +24,7 @@ from ..placement.walker import Person, Walker
 from ..store import HomeStore
 from .candidates import likelihood, takes_part
 from .dialogue import Dialogue
-from .search import Answer, Candidate, Search
+from .search import Answer, Candidate, Likelihood, Search
 
 
 class Phase(StrEnum):
@@ -122,11 +122,9 @@ class LightCheck:
         if self._task:
             self._task.cancel()
         checked = {room.area_id for room in self.rooms}
-        wanted = [
-            device
-            for device in self._devices
-            if takes_part(device, include_placed=include_placed) and not self._store.state.device(device.id).never_flash
-        ]
+        state = self._store.state
+        allowed = [device for device in self._devices if not (device.ignored or state.device(device.id).never_flash)]
+        wanted = [device for device in allowed if takes_part(device, include_placed=include_placed)]
         ready = {device.id: device for device in wanted if self.can_show(device)}
         candidates = [
             Candidate(
@@ -134,9 +132,16 @@ class LightCheck:
             )
             for device in ready.values()
         ]
-        dialogue = Dialogue(self._hass, self._flasher, {key: own.physical for key, own in ready.items()}, self._changes)
+        placed = [
+            Candidate(device.id, Likelihood.HERE)
+            for device in allowed
+            if device.area_id == area_id and device.id not in ready and self._flasher.working_lights(device.physical)
+        ]
+        dialogue = Dialogue(
+            self._hass, self._flasher, {device.id: device.physical for device in allowed}, self._changes
+        )
         self.room = room = CheckedRoom(area_id, dialogue, [device.id for device in wanted if device.id not in ready])
-        job = self._async_run(room, Search(candidates, dialogue), context)
+        job = self._async_run(room, Search(candidates, dialogue, placed), context)
         self._task = self._entry.async_create_background_task(self._hass, job, f"{DOMAIN} light check")
 
     async def _async_run(self, room: CheckedRoom, search: Search, context: Context | None) -> None:

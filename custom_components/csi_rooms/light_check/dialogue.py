@@ -1,7 +1,7 @@
 """The person in the room: what they are shown, and what their taps and answers refer to."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
@@ -23,10 +23,13 @@ MAX_REACTION_SECONDS = 1.65
 """A second and a half for the person, and a little for the network."""
 SPEAKER_LAG_SECONDS = 1.5
 """A media player answers before it has fetched the sound."""
-COUNT_HOLD_SECONDS = 1.5
+PATIENT_SECONDS = 2.0
+"""More time for a light whose flash may have come too late for its turn."""
+COUNT_HOLD_SECONDS = 1.0
 """Lights that are to be counted stay switched for longer, so that slow ones overlap with the others."""
-REPEAT_SECONDS = 3.0
-MAX_REPEATS = 20
+REPEAT_SECONDS = 4.0
+"""Between two showings of a question. Most people have answered by then."""
+MAX_REPEATS = 15
 """After a minute, nobody is looking."""
 _question_ids = count(1)
 
@@ -76,12 +79,15 @@ class Dialogue:
             self.failed.add(device.id)
         return self._flasher.lag_seconds(device)
 
-    async def watch(self, candidates: Sequence[Candidate], *, until_tap: bool) -> list[Candidate]:
+    async def watch(
+        self, candidates: Sequence[Candidate], *, until_tap: bool, slow: Container[Candidate] = ()
+    ) -> list[Candidate]:
         """Flashes the candidates one after another, and returns those at which the person tapped."""
         self._shown, self._tapped, self.done, self.total = [], [], 0, len(candidates)
         lights = self._lights(candidates)
         try:
             await self._flasher.async_prepare(lights)
+            await self._flasher.async_wait_still()
             for candidate in candidates:
                 if until_tap and self._tapped:
                     break
@@ -89,6 +95,7 @@ class Dialogue:
                 self._changes.async_notify()
                 self._shown.append((self._hass.loop.time(), candidate))
                 lag = await self._async_show(candidate)
+                lag += PATIENT_SECONDS if candidate in slow else 0
                 await asyncio.sleep(lag + MAX_REACTION_SECONDS - MIN_REACTION_SECONDS)
                 self.done += 1
             await asyncio.sleep(MIN_REACTION_SECONDS)
@@ -109,6 +116,7 @@ class Dialogue:
 
     async def count(self, candidates: Sequence[Candidate], *, final: bool) -> Answer:
         """Flashes the candidates together until the person has answered."""
+        await self._flasher.async_wait_still()
         answer: asyncio.Future[Answer] = self._hass.loop.create_future()
         self._answer = answer
         self.question = Question(next(_question_ids), len(candidates), final)

@@ -6,13 +6,13 @@ suspects then flash together, and the person says how many of them they see, whi
 of a light in another room. A wrong count is settled by halving.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple, Protocol
 
-MAX_RESCANS = 3
+MAX_RESCANS = 2
 """A light that is still missing after this many is one that we cannot switch."""
 MAX_TOGETHER = 8
 """More lights than this are hard to count."""
@@ -47,7 +47,9 @@ class Answer(NamedTuple):
 class Person(Protocol):
     """Whoever is in the room."""
 
-    async def watch(self, candidates: Sequence[Candidate], *, until_tap: bool) -> list[Candidate]:
+    async def watch(
+        self, candidates: Sequence[Candidate], *, until_tap: bool, slow: Container[Candidate] = ()
+    ) -> list[Candidate]:
         """Flashes the candidates one after another, and returns those at which the person tapped."""
 
     async def count(self, candidates: Sequence[Candidate], *, final: bool) -> Answer:
@@ -60,6 +62,8 @@ class Search:
 
     candidates: Sequence[Candidate]
     person: Person
+    placed: Sequence[Candidate] = ()
+    """The lights that a person has already put in this room."""
     found: list[Candidate] = field(default_factory=list)
     """Confirmed to be here."""
     rejected: list[Candidate] = field(default_factory=list)
@@ -68,26 +72,21 @@ class Search:
     async def run(self) -> None:
         """Returns once the person has said that nothing is missing, or nothing more can be tried."""
         order = sorted(self.candidates, key=lambda own: (own.speaker, own.likelihood))
-        scanned = [own for own in order if Likelihood.HERE < own.likelihood < Likelihood.ELSEWHERE]
+        shown = [own for own in order if Likelihood.HERE < own.likelihood < Likelihood.ELSEWHERE]
         suspects = [own for own in order if own.likelihood is Likelihood.HERE]
-        suspects += await self.person.watch(scanned, until_tap=False)
-        rest = self._rescan_order(order, scanned, suspects)
-        rescans = 0
-        while await self._settle(suspects) and rescans < MAX_RESCANS:
-            # Each tap ends a rescan, since mostly just one is missing. The next goes on from there.
-            rest = [own for own in rest if own not in self.found and own not in self.rejected]
-            suspects = await self.person.watch(rest, until_tap=True)
-            if suspects:
-                at = rest.index(suspects[0])
-                rest = [*rest[max(at - 1, 0) :], *rest[: max(at - 1, 0)]]
-            else:
-                rescans += 1
-
-    @staticmethod
-    def _rescan_order(order: list[Candidate], scanned: list[Candidate], suspects: list[Candidate]) -> list[Candidate]:
-        """First those just before a tap, which may have come late for them, and last those expected elsewhere."""
-        late = [before for before, own in pairwise(scanned) if own in suspects]
-        return list(dict.fromkeys([*late, *scanned, *order]))
+        suspects += await self.person.watch(shown, until_tap=False)
+        # A light with a misleading name has not flashed yet, which makes it likelier than one that was overlooked.
+        rest = sorted(order, key=lambda own: own in shown)
+        fruitless = 0
+        while await self._settle(suspects) and fruitless < MAX_RESCANS:
+            # A tap for a light that is not here may have been a late one for the light before.
+            late = [before for before, own in pairwise(shown) if own in suspects and own in self.rejected]
+            shown = [own for own in dict.fromkeys([*late, *rest]) if own not in self.found and own not in self.rejected]
+            # A tap ends a rescan, since mostly just one is missing. The next goes on from there.
+            suspects = await self.person.watch(shown, until_tap=True, slow=late)
+            after = shown.index(suspects[0]) + 1 if suspects else 0
+            rest = [*shown[after:], *shown[:after]]
+            fruitless += not suspects
 
     async def _settle(self, suspects: list[Candidate]) -> bool:
         """Finds which suspects are here. Returns whether the person misses another."""
@@ -98,9 +97,11 @@ class Search:
             some, lights = lights[:MAX_TOGETHER], lights[MAX_TOGETHER:]
             await self._halve(some, (await self.person.count(some, final=False)).seen)
         # Those that are already found flash along, or the person would miss them.
-        known = [own for own in self.found if not own.speaker]
+        known = [own for own in (*self.placed, *self.found) if not own.speaker]
         answer = await self.person.count([*known, *lights], final=True)
-        if (seen := answer.seen - len(known)) < 0:  # Two of them are one lamp, such as a relay and its bulb.
+        seen = answer.seen - len(known)
+        # One that was placed may be elsewhere after all, and two entities may be one lamp: a relay and its bulb.
+        if seen < 0 or (self.placed and seen < len(lights)):
             seen = (await self.person.count(lights, final=False)).seen if lights else 0
         await self._halve(lights, seen)
         return answer.missing

@@ -52,7 +52,7 @@ def home_view(runtime: Runtime) -> View:
         ],
         "walked_every_room": state.walked_every_room,
         "walk": _walk_view(runtime),
-        "light_check": _light_check_view(runtime.light_check),
+        "light_check": light_check_view(runtime.light_check),
     }
 
 
@@ -82,7 +82,8 @@ def _walk_view(runtime: Runtime) -> View:
     }
 
 
-def _light_check_view(check: LightCheck) -> View:
+def light_check_view(check: LightCheck) -> View:
+    """How far the check has come, and what the person is being asked."""
     if (room := check.room) is None:
         return {"phase": check.phase}
     dialogue, question = room.dialogue, room.dialogue.question

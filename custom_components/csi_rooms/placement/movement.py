@@ -66,9 +66,11 @@ class Movement:
         """Looks now, and again just after each second has ended."""
         model = self._latest.result.movement if self._latest.result else None
         rooms = [area_id for area_id in (model.rooms if model else ()) if area_exists(self._hass, area_id)]
+        if model:
+            self._engine_threshold = model.threshold
         try:
             recent = await self._receivers.async_live() if rooms else None
-            chances = model.now(recent) if model and recent is not None else {}
+            chances = model.chances(recent) if model and recent is not None else {}
             self.async_set({area_id: chances.get(area_id) for area_id in rooms})
         finally:
             self._cancel_poll()
