@@ -11,6 +11,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.table import Table
 
+from .big import tour as big_house
 from .house import HOURS, KNOWN, House
 from .instance import Instance
 from .radio import collector, following_walks
@@ -66,10 +67,6 @@ def invite(home: Instance, house: House) -> None:
 
 async def demo(folder: Path, *, once: bool, bare: bool) -> bool:
     """Tells whether all went as it should."""
-    task = asyncio.current_task()
-    assert task
-    for ending in (signal.SIGTERM, signal.SIGHUP):
-        asyncio.get_running_loop().add_signal_handler(ending, task.cancel)
     house = House()
     async with AsyncExitStack() as running:
         with console.status("Starting Home Assistant and the collector"):
@@ -94,16 +91,30 @@ async def demo(folder: Path, *, once: bool, bare: bool) -> bool:
     return right
 
 
+async def run(folder: Path, args: argparse.Namespace) -> bool:
+    """Runs the demo that the options ask for. Tells whether all went as it should."""
+    task = asyncio.current_task()
+    assert task
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(ending, task.cancel)
+    if args.big:
+        return await big_house.run(folder, console, once=args.once, seed=args.seed, receivers=args.receivers)
+    return await demo(folder, once=args.once, bare=args.walk)
+
+
 def main() -> int:
     """Returns the exit code."""
     parser = argparse.ArgumentParser(prog="scripts/demo", description=__doc__)
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--once", action="store_true", help="exit at the end, with 1 if the wrong lights went off")
     mode.add_argument("--walk", action="store_true", help="start with no areas and no past, to place all by walking")
+    parser.add_argument("--big", action="store_true", help="a two-storey house with every kind of light, and no areas")
+    parser.add_argument("--receivers", type=int, choices=range(4), default=3, help="in the big house (default: 3)")
+    parser.add_argument("--seed", type=int, default=0, help="chooses another big house")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="csi-rooms-demo-") as folder:
         try:
-            return 0 if asyncio.run(demo(Path(folder), once=args.once, bare=args.walk)) else 1
+            return 0 if asyncio.run(run(Path(folder), args)) else 1
         except KeyboardInterrupt, asyncio.CancelledError:
             return 130
 

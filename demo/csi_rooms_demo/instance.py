@@ -17,7 +17,7 @@ import aiohttp
 
 HERE = Path(__file__).parent
 INTEGRATION = HERE.parents[1] / "custom_components" / "csi_rooms"
-PATIENCE = 180
+TIMEOUT_SECONDS = 180
 """Seconds to wait for anything, on a slow and busy machine."""
 QUIET_CHROMIUM = [
     "--disable-background-networking",
@@ -27,7 +27,8 @@ QUIET_CHROMIUM = [
 ]
 """Arguments that keep a browser, too, on loopback."""
 
-type Kind = Literal["light", "satellite", "switch", "motion"]
+type Kind = Literal["light", "satellite", "switch", "motion", "box"]
+"""A box is a hub, or a relay whose channels are devices of their own. It has no entity."""
 type User = Literal["Admin", "Guest"]
 
 
@@ -40,6 +41,16 @@ class Device:
     mac: str | None = None
     area: str | None = None
     """The name of the area that a person has put it in."""
+    model: str | None = None
+    network: str = ""
+    """Devices on one network share a config entry, as those behind one hub do."""
+    via: str | None = None
+    """The name of the hub, or of the box that it is a channel of."""
+    channel: int | None = None
+    relay: bool = False
+    """A light that is only on or off. Any other has colours."""
+    latency: float = 0.0
+    """The seconds that it takes to obey."""
 
 
 class RefusedError(Exception):
@@ -52,7 +63,7 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
-async def until[T](probe: Callable[[], Awaitable[T | None]], what: str, seconds: float = PATIENCE) -> T:
+async def until[T](probe: Callable[[], Awaitable[T | None]], what: str, seconds: float = TIMEOUT_SECONDS) -> T:
     """Polls until `probe` gives something true, and returns that."""
     try:
         async with asyncio.timeout(seconds):
@@ -105,7 +116,7 @@ class Instance:
             )
         assert self._process.stdout
         try:
-            if not (line := await asyncio.wait_for(self._process.stdout.readline(), PATIENCE)):
+            if not (line := await asyncio.wait_for(self._process.stdout.readline(), TIMEOUT_SECONDS)):
                 raise RuntimeError(f"Home Assistant did not start:\n{self.log()}")
         except BaseException:
             await self.stop(kill=True)
@@ -158,9 +169,9 @@ class Instance:
         async with self._exchange(user, {"type": name, **fields}) as (result, _):
             return result
 
-    async def subscribe(self, name: str) -> AsyncIterator[Any]:
+    async def subscribe(self, name: str, **fields: Any) -> AsyncIterator[Any]:
         """The events of a websocket subscription, until Home Assistant stops."""
-        async with self._exchange("Admin", {"type": name}) as (_, ws):
+        async with self._exchange("Admin", {"type": name, **fields}) as (_, ws):
             async for message in ws:
                 yield message.json()["event"]
 
@@ -196,6 +207,14 @@ class Instance:
             raise RefusedError(flow["type"], flow.get("errors") or flow.get("reason"))
         return str(flow["result"]["entry_id"])
 
+    async def add_collector(self, entry_id: str, **answers: Any) -> None:
+        """Adds a collector to the integration."""
+        flows = "/api/config/config_entries/subentries/flow"
+        flow = await self.rest("POST", flows, {"handler": [entry_id, "collector"]})
+        flow = await self.rest("POST", f"{flows}/{flow['flow_id']}", answers)
+        if flow["type"] != "create_entry":
+            raise RefusedError(flow["type"], flow.get("errors") or flow.get("reason"))
+
     async def area_names(self) -> dict[str | None, str]:
         """By area id."""
         return {area["area_id"]: area["name"] for area in await self.command("config/area_registry/list")}
@@ -206,7 +225,7 @@ class Instance:
         devices = await self.command("config/device_registry/list")
         return {device["name"]: names.get(device["area_id"]) for device in devices}
 
-    async def regroup_until_placed(self, *devices: str, seconds: float = PATIENCE) -> None:
+    async def regroup_until_placed(self, *devices: str, seconds: float = TIMEOUT_SECONDS) -> None:
         """Waits for the devices of these names to get an area, without waiting for the integration's schedule."""
 
         async def placed() -> bool:
@@ -235,7 +254,12 @@ class Instance:
         (self.folder / ".storage").mkdir(exist_ok=True)
         files = {
             "configuration.yaml": {
-                "homeassistant": {"name": "Simulated home", "country": "GB", "time_zone": "UTC"},
+                "homeassistant": {
+                    "name": "Simulated home",
+                    "country": "GB",
+                    "time_zone": "UTC",
+                    "internal_url": self.url,
+                },
                 "simulated": {"devices": [asdict(device) for device in self.devices]},
                 **self._config,
             },

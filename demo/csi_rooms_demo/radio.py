@@ -5,7 +5,7 @@ import os
 import secrets
 import sys
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -18,15 +18,25 @@ from .instance import Instance
 async def collector(folder: Path, house: House, hours: float = 0) -> AsyncIterator[dict[str, Any]]:
     """Runs the collector, with so many hours of the house's past. Gives the answers for the config flow."""
     folder.mkdir(parents=True, exist_ok=True)  # noqa: ASYNC240
-    options = ["collect", "--data", str(folder), "--port", "0", "--ping-rate", "0", "--stdin", "house"]
+    options = []
     if hours:
         await asyncio.to_thread(house.write_past, folder / "past.pcap", hours)
         options += ["--replay", f"house={folder / 'past.pcap'}", "--speed", "max"]
+    async with streaming_collector(folder, house.header(), house.frames, *options) as answers:
+        yield answers
+
+
+@asynccontextmanager
+async def streaming_collector(
+    folder: Path, header: bytes, frames: Callable[[int, int], bytes], *options: str
+) -> AsyncIterator[dict[str, Any]]:
+    """Runs the collector on the `frames` of each second as it passes. Gives the answers for the config flow."""
+    folder.mkdir(parents=True, exist_ok=True)  # noqa: ASYNC240
     token = secrets.token_hex(16)
     with (folder / "log").open("wb") as log:
         process = await asyncio.create_subprocess_exec(
             Path(sys.executable).with_name("csi-rooms"),
-            *options,
+            *("collect", "--data", str(folder), "--port", "0", "--ping-rate", "0", "--stdin", "house", *options),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=log,
@@ -34,7 +44,7 @@ async def collector(folder: Path, house: House, hours: float = 0) -> AsyncIterat
         )
     assert process.stdin
     assert process.stdout
-    feeding = asyncio.create_task(_feed(house, process.stdin))
+    feeding = asyncio.create_task(_feed(header, frames, process.stdin))
     try:
         if not (line := await process.stdout.readline()):
             raise RuntimeError(f"the collector did not start:\n{(folder / 'log').read_text()}")
@@ -48,17 +58,17 @@ async def collector(folder: Path, house: House, hours: float = 0) -> AsyncIterat
             await feeding
 
 
-async def _feed(house: House, stream: asyncio.StreamWriter) -> None:
+async def _feed(header: bytes, frames: Callable[[int, int], bytes], stream: asyncio.StreamWriter) -> None:
     """Writes each second's frames as that second ends."""
-    stream.write(house.header())
+    stream.write(header)
     start = int(time.time())
     while True:
         now = int(time.time())
         # After a stall, such as a laptop's sleep, the frames in between are simply not heard.
         start, end = max(start, now - 10), max(start, now) + 1
-        frames = await asyncio.to_thread(house.frames, start, end)
+        heard = await asyncio.to_thread(frames, start, end)
         await asyncio.sleep(end - time.time())
-        stream.write(frames)
+        stream.write(heard)
         await stream.drain()
         start = end
 

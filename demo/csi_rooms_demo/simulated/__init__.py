@@ -5,9 +5,10 @@ from typing import Any
 from homeassistant.config_entries import SOURCE_IMPORT, ConfigEntry
 from homeassistant.const import Platform
 from homeassistant.core import HomeAssistant, ServiceCall, ServiceResponse, SupportsResponse
+from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers.typing import ConfigType
 
-from .entity import DEVICES, DOMAIN, ENTITIES
+from .entity import DEVICES, DOMAIN, ENTITIES, device_info, devices_of
 
 PLATFORMS = [Platform.ASSIST_SATELLITE, Platform.BINARY_SENSOR, Platform.LIGHT, Platform.SWITCH, Platform.TEXT]
 
@@ -26,11 +27,17 @@ async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
     hass.services.async_register(DOMAIN, "say", say, supports_response=SupportsResponse.OPTIONAL)
     hass.services.async_register(DOMAIN, "operate", operate)
     if not hass.config_entries.async_entries(DOMAIN):
-        hass.async_create_task(hass.config_entries.flow.async_init(DOMAIN, context={"source": SOURCE_IMPORT}, data={}))
+        for network in dict.fromkeys(["", *(device["network"] for device in hass.data[DEVICES])]):
+            flow = hass.config_entries.flow.async_init(
+                DOMAIN, context={"source": SOURCE_IMPORT}, data={"network": network}
+            )
+            hass.async_create_task(flow)
     return True
 
 
 async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry) -> bool:
-    """Adds the devices."""
+    """Adds the devices. Hubs and boxes come first, since others are reached through them."""
+    for device in devices_of(hass, entry, "box"):
+        dr.async_get(hass).async_get_or_create(config_entry_id=entry.entry_id, **device_info(hass, entry, device))
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
     return True

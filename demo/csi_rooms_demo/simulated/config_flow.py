@@ -11,4 +11,4 @@ class SimulatedFlow(ConfigFlow, domain=DOMAIN):
     """Asks nothing."""
 
     async def async_step_import(self, data: dict[str, Any]) -> ConfigFlowResult:
-        return self.async_create_entry(title="Simulated home", data=data)
+        return self.async_create_entry(title=data["network"] or "Simulated home", data=data)

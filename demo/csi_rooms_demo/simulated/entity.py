@@ -5,6 +5,7 @@ from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
 from homeassistant.core import Context, HomeAssistant
+from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers.device_registry import CONNECTION_NETWORK_MAC, DeviceInfo
 from homeassistant.helpers.entity import Entity
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
@@ -14,6 +15,29 @@ DOMAIN = "simulated"
 DEVICES: HassKey[list[dict[str, Any]]] = HassKey("simulated_devices")
 ENTITIES: HassKey[dict[str, Any]] = HassKey("simulated_entities")
 """Each device's main entity, by the device's name."""
+
+
+def devices_of(hass: HomeAssistant, entry: ConfigEntry, kind: str) -> list[dict[str, Any]]:
+    """An entry's devices of one kind."""
+    return [one for one in hass.data[DEVICES] if (one["kind"], one["network"]) == (kind, entry.data.get("network", ""))]
+
+
+def device_info(hass: HomeAssistant, entry: ConfigEntry, device: dict[str, Any]) -> DeviceInfo:
+    """A channel's identifier extends its box's, as Shelly's do."""
+    key = device["name"] if device["channel"] is None else f"{device['via']}-switch:{device['channel']}"
+    via = (
+        dr.async_get(hass).async_get_device_by_identifier((DOMAIN, device["via"]), entry.entry_id)
+        if device["via"]
+        else None
+    )
+    return DeviceInfo(
+        identifiers={(DOMAIN, key)},
+        connections={(CONNECTION_NETWORK_MAC, device["mac"])} if device["mac"] else set(),
+        name=device["name"],
+        model=device["model"] or f"Simulated {device['kind']}",
+        suggested_area=device["area"],
+        **({"via_device_id": via.id} if via else {}),
+    )
 
 
 class SimulatedEntity(Entity):
@@ -26,13 +50,6 @@ class SimulatedEntity(Entity):
     def __init__(self, device: dict[str, Any]) -> None:
         self.device_name: str = device["name"]
         self._attr_unique_id = self.device_name
-        self._attr_device_info = DeviceInfo(
-            identifiers={(DOMAIN, self.device_name)},
-            connections={(CONNECTION_NETWORK_MAC, device["mac"])} if device["mac"] else set(),
-            name=self.device_name,
-            model=f"Simulated {device['kind']}",
-            suggested_area=device["area"],
-        )
 
     async def async_added_to_hass(self) -> None:
         if self._attr_name is None:
@@ -69,7 +86,10 @@ def platform(
 ) -> Callable[[HomeAssistant, ConfigEntry, AddConfigEntryEntitiesCallback], Awaitable[None]]:
     """The set-up function of a platform that gives each device of this kind one entity."""
 
-    async def async_setup_entry(hass: HomeAssistant, _: ConfigEntry, add: AddConfigEntryEntitiesCallback) -> None:
-        add(entity(device) for device in hass.data[DEVICES] if device["kind"] == kind)
+    async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry, add: AddConfigEntryEntitiesCallback) -> None:
+        for device in devices_of(hass, entry, kind):
+            made = entity(device)
+            made.device_info = device_info(hass, entry, device)
+            add([made])
 
     return async_setup_entry
