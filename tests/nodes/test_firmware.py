@@ -134,7 +134,7 @@ async def test_only_named_addresses_and_the_own_link_are_passed_on(port):
     assert sorted(zip(port.devices(), own, strict=True)) == [(LAMP, False)] * 5 + [(router, True)] * 3
     assert (status.seen, status.passed, status.limited, status.dropped) == (23, 8, 0, 0)
     assert bytes.fromhex(NEIGHBOUR.replace(":", "")) not in b"".join(port.messages)
-    assert NEIGHBOUR not in (port.node.folder / "log").read_text().lower()
+    assert NEIGHBOUR not in port.node.log().lower()
 
 
 async def test_a_chatty_device_is_thinned_and_one_at_its_pace_is_not(port):

@@ -4,10 +4,12 @@ A node listens on every interface with no key, the integration sends multicast, 
 namespace that has only loopback, none of that can reach a real network.
 """
 
+import asyncio
 import os
+import socket
 import subprocess
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
 
 _THIS_THREAD = "/proc/thread-self/ns/net"
@@ -47,3 +49,26 @@ def require_own_network() -> None:
     routes = Path("/proc/thread-self/net/route").read_text().splitlines()[1:]
     if {route.split()[0] for route in routes} != {"lo"}:
         raise RuntimeError("Host nodes run only in a network namespace of their own. Use own_network().")
+
+
+@asynccontextmanager
+async def forwarding(listener: socket.socket, port: int) -> AsyncIterator[None]:
+    """Pass connections from a socket that was opened outside the namespace to this port inside, for a browser."""
+
+    async def copy(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with closing(writer), suppress(ConnectionError):
+            while data := await reader.read(1 << 16):
+                writer.write(data)
+                await writer.drain()
+
+    async def connect(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        with closing(writer), suppress(ConnectionError):
+            inner_reader, inner_writer = await asyncio.open_connection("127.0.0.1", port)
+            await asyncio.gather(copy(reader, inner_writer), copy(inner_reader, writer))
+
+    server = await asyncio.start_server(connect, sock=listener)
+    try:
+        yield
+    finally:
+        server.close()
+        server.abort_clients()

@@ -50,7 +50,7 @@ class HostNode:
             "CSI_ROOMS_RADIO_ERROR": self._radio_error,
         }
         self.folder.mkdir(parents=True, exist_ok=True)
-        with (self.folder / "log").open("ab") as log:
+        with (self.folder / "log").open("wb") as log:
             self._process = await asyncio.create_subprocess_exec(
                 program,
                 stdin=asyncio.subprocess.PIPE,
@@ -83,9 +83,21 @@ class HostNode:
             raise RefusedError(flow["type"], flow.get("errors") or flow.get("reason"))
         return str(flow["result"]["entry_id"])
 
+    async def wait_until_listening(self) -> None:
+        """Return once a lease has made the node listen to devices since it last started."""
+
+        async def listening() -> bool:
+            return "Measuring the named devices" in self.log()
+
+        await until(listening, f"{self.name} to be given a lease")
+
+    def log(self) -> str:
+        """Return what the node has logged since it last started."""
+        return (self.folder / "log").read_text()
+
     async def _takes_connections(self) -> bool:
         if self._process is None or self._process.returncode is not None:
-            raise RuntimeError(f"{self.name} ended:\n{(self.folder / 'log').read_text()}")
+            raise RuntimeError(f"{self.name} ended:\n{self.log()}")
         try:
             _, writer = await asyncio.open_connection("127.0.0.1", self.port)
         except ConnectionRefusedError:
