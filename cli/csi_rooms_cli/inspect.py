@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from csi_collector.decode import REASONS, Decoder
+from csi_collector.decode import REASONS, Decoder, Origin
 from csi_rooms_measure.errors import InputError
 from csi_rooms_measure.frames import Frames, Link
 
@@ -20,7 +20,13 @@ NO_REPORTS = (
     "There are no beamforming reports. Only Wi-Fi 5 and 6 devices send them, when an access point with beamforming "
     "turned on has data for them; listen on its channel and at its width."
 )
-NO_WALL_CLOCK = "This log has no wall clock, so its times are seconds since the board started."
+CLOCK_NOTES = {
+    Origin.BOOT: "This log has no wall clock, so its times are seconds since the board started.",
+    Origin.MIDNIGHT: (
+        "This log has a time of day, but no date that can be read in only one way, so its times are seconds since "
+        "midnight."
+    ),
+}
 _HEARD_WIFI = ("no_signal_level", "no_transmitter", "eht_report", "no_angles")
 """A sound capture can hold nothing usable for these reasons. That is an answer, not an error."""
 
@@ -49,13 +55,13 @@ class _Summary:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Declares the command's arguments."""
+    """Declare the command's arguments."""
     parser.add_argument("file", type=Path, help="pcap, pcapng or an ESP32 log, plain or gzipped; /dev/stdin for a pipe")
     parser.add_argument("--json", action="store_true", help="print JSON for programs")
 
 
 def run(args: argparse.Namespace) -> None:
-    """Reads the file and prints what it holds."""
+    """Read the file and print what it holds."""
     decoder, summaries = Decoder(first_angles=True), dict[Link, _Summary]()
     try:
         with reading([args.file]) as read:
@@ -71,8 +77,10 @@ def run(args: argparse.Namespace) -> None:
     else:
         notes = []
     if not decoder.wall_clock:
-        notes.append(NO_WALL_CLOCK)
-    if {link.kind for link in summaries} <= {"rssi"}:
+        notes.append(CLOCK_NOTES[decoder.origin])
+    if decoder.tally.skipped["frozen_csi"]:
+        notes.append(f"{REASONS['frozen_csi']}.")
+    if decoder.heard_80211 and {link.kind for link in summaries} <= {"rssi"}:
         notes.append(NO_REPORTS)
 
     order = sorted(summaries, key=lambda link: (link.device, link.kind, summaries[link].first, link.setting))

@@ -16,7 +16,7 @@ type Read = Callable[[Path, Decoder], Iterator[Frames]]
 
 @contextmanager
 def reading(paths: Sequence[Path]) -> Iterator[Read]:
-    """Gives a `read_file` that moves a bar on standard error, if that is a terminal and the files are long."""
+    """Give a `read_file` that moves a bar on standard error, if that is a terminal and the files are long."""
     total = sum(path.stat().st_size for path in paths)
     if total < LONG_BYTES or not sys.stderr.isatty():
         yield read_file

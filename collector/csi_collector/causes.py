@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from csi_rooms_measure.errors import InputError
 
-from .decode import REASONS
+from .decode.reasons import NOT_A_CAPTURE, REASONS
 
 
 class Text(NamedTuple):
@@ -15,6 +15,9 @@ class Text(NamedTuple):
     english: str
     """The cause and its cure, with placeholders in braces."""
 
+
+_REWORDED = ("empty", "not_watched", "no_transmitter", *NOT_A_CAPTURE)
+"""The decoder's reasons for which `diagnosis` has better words."""
 
 TEXTS = {
     # The collector as a whole
@@ -134,6 +137,9 @@ TEXTS = {
         "that is fixed at 20 MHz misses the 40 MHz frames that many devices send. "
         "An ESPHome node follows both by itself.",
     ),
+    "no_csi_lines": Text(
+        "other_text", "Text arrives, but no CSI_DATA lines. An ESP32 prints those only while CSI firmware hears frames."
+    ),
     "wrong_baud": Text("wrong_baud", "Bytes arrive, but no text. The firmware's baud rate is probably not {baud}."),
     "baud_too_low": Text(
         "baud_too_low",
@@ -155,7 +161,7 @@ TEXTS = {
     ),
     # Input that cannot be used
     "damaged": Text("damaged", "The capture is damaged, and cannot be read any further."),
-    **{reason: Text(reason, f"{sentence}.") for reason, sentence in REASONS.items()},
+    **{reason: Text(reason, f"{sentence}.") for reason, sentence in REASONS.items() if reason not in _REWORDED},
 }
 """By key. A key's placeholders never change, since translations depend on them."""
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from csi_rooms_measure.errors import InputError
 
 from .causes import CollectorError
-from .decode.reasons import likeliest_problem
+from .decode.reasons import NOT_A_CAPTURE, likeliest_reason
 from .problems import Problem
 from .sources.base import Source
 from .sources.nexmon import Nexmon
@@ -69,9 +69,11 @@ def _explain_silence(source: Source, now: float) -> InputError:
         if isinstance(source, Nexmon) and source.lacks_net_raw:
             return CollectorError("nexmon_filtered")
         return CollectorError(_SILENT.get(source.kind, "silent_stream"))
-    cause = likeliest_problem(source.decoder.tally.skipped - source.activity.skipped_when_heard).cause
+    cause = likeliest_reason(source.decoder.tally.skipped - source.activity.skipped_when_heard)
     if isinstance(source, Serial) and cause in ("garbled", "empty"):
         return CollectorError("wrong_baud", baud=source.baud)
+    if cause in NOT_A_CAPTURE:
+        return CollectorError("no_csi_lines" if isinstance(source, Serial) else "unsupported_format")
     if cause not in ("not_watched", "no_transmitter", "empty"):
         return CollectorError(cause)
     if "devices_by_channel" in source.details:

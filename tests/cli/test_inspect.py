@@ -44,7 +44,7 @@ def test_json(inspect):
 def test_table(inspect):
     _, text = inspect(REPORTS)
     assert f"{PLUG} bfi 9 4.00 -50" in text
-    assert "1 The frame was damaged in the air" in text
+    assert "1 The frame's checksum is wrong" in text
 
 
 @pytest.mark.parametrize(

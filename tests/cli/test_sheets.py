@@ -91,16 +91,52 @@ def in_berlin(monkeypatch):
         "14.01.2026 19:30:05",
         "14/01/2026 19:30:05",
         "1/14/2026 19:30:05",
+        "1/14/26 7:30:05 PM",
+        "14 Jan 2026 19:30:05",
+        "14-Jan-26 19:30:05",
+        "January 14th, 2026 at 7:30:05 p.m.",
+        "Wed, 14 Jan 2026 18:30:05 GMT",
+        "Wed Jan 14 19:30:05 2026",
+        "2026-01-14 20:30:05,000 +0200",
+        "20260114T183005Z",
     ],
 )
 def test_spellings_of_a_time(text):
     assert parse_time(text) == MOMENT
 
 
-@pytest.mark.parametrize("text", ["01/02/2026 18:30:05", "14.01.26 18:30", "1.77E+09", "2026-01-14", "18:30", "nan"])
-def test_a_time_that_is_ambiguous_or_rounded_is_refused(text):
-    with pytest.raises(ValueError, match="in only one way"):
+@pytest.mark.parametrize(
+    ("text", "flaw"),
+    [
+        ("01/02/2026 18:30:05", "can mean 2 January 2026 or 1 February 2026"),
+        ("14.01.26 18:30", "can mean 26 January 2014 or 14 January 2026"),
+        ("18:30", "has no date"),
+        ("2026-01-14 18:30:05 CET", "cannot be read"),
+        ("2026-02-30 18:30:05", "cannot be read"),
+        ("1.77E+09", "cannot be read"),
+        ("2026-01-14", "cannot be read"),
+        ("nan", "cannot be read"),
+    ],
+)
+def test_a_time_that_is_ambiguous_or_incomplete_is_refused_for_its_own_flaw(text, flaw):
+    with pytest.raises(ValueError, match=flaw):
         parse_time(text)
+
+
+@pytest.mark.usefixtures("in_berlin")
+def test_a_spreadsheets_serial_dates_are_local_times_unless_they_were_rounded(read):
+    table = "start;end;room\n46036,8125578704;46036,8132523148;Hall\n"
+    assert read(read_visits, table) == [Visit(MOMENT, MOMENT + 60, "Hall", True)]
+    assert read(read_visits, "start,end,room\n46036.5,46096.5,Hall\n") == [Visit(46036.5, 46096.5, "Hall", True)]
+    with pytest.raises(InputError, match="serial dates, rounded"):
+        read(read_visits, "start,end,room\n46036.81,46036.82,Hall\n")
+
+
+def test_more_rooms_than_any_home_has_are_refused(read):
+    with pytest.raises(InputError, match=r"line 102: .* more than 100 rooms"):
+        read(read_visits, visits(*((at, at + 60, f"Room {at}") for at in range(1000))))
+    with pytest.raises(InputError, match=r"line 102: .* more than 100 rooms"):
+        read(read_rooms, "mac,room\n" + "".join(f"{number:012x},Room {number}\n" for number in range(1000)))
 
 
 def visits(*rows):

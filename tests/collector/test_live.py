@@ -125,7 +125,7 @@ async def test_a_monitor_says_why_nothing_arrives(lab, tmp_path, session):
         await health_when(client, says("no_frames"))
         for frames, holds in [
             (packets("bfi", NEIGHBOUR, 2), says("wrong_channel")),
-            ([packet[:-1] + bytes([packet[-1] ^ 1]) for packet in packets("bfi", OURS, 2)], says("bad_fcs")),
+            ([packet[:-1] + bytes([packet[-1] ^ 1]) for packet in packets("bfi", OURS, 2)], says("false_checksums")),
             (packets("rssi", OURS, 2), says("no_beamforming")),
             (packets("bfi", OURS, 2), lambda health: not health.problems),
         ]:

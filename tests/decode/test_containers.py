@@ -73,9 +73,13 @@ def test_damage_is_reported_with_its_place_after_the_packets_before_it(write):
         (PLAIN[:9], "cut_short", "ends in the middle"),
         (pcap([build.udp(b"an ordinary datagram", port=53)], link_type=1), "not_monitor_mode", "monitor mode"),
         (pcap([bytes(80)], link_type=192), "unsupported_link_type", "radiotap"),
-        (b"12:00:01.123456 5180 MHz 11a -50dBm signal Beacon (home)\n" * 3, "tcpdump_text", "tcpdump -w"),
-        (b"mac,room\n5c:00:00:00:00:01,Kitchen\n", "other_text", "CSI_DATA"),
-        (np.random.default_rng(0).bytes(9000), "garbled", "baud rate"),
+        (b"12:00:01.123456 5180 MHz 11a -50dBm signal Beacon (home)\n" * 3, "unsupported_format", "tcpdump -w"),
+        (b"mac,room\n5c:00:00:00:00:01,Kitchen\n", "unsupported_format", "CSI_DATA"),
+        (np.random.default_rng(0).bytes(9000), "unsupported_format", "pcap and pcapng"),
+        (b"listening on mon0\n" + PLAIN, "unsupported_format", "pcap and pcapng"),
+        (b"hello", "unsupported_format", "pcap and pcapng"),
+        (b"type,id,mac,rssi,len,data\n", "empty", "no CSI_DATA lines"),
+        (pcap([PACKET[:-4] + bytes(4)] * 5), "false_checksums", "driver"),
         (b"PK\x03\x04" + bytes(99), "unsupported_format", "zip"),
         (gzip.compress(PLAIN)[:10] + b"\xff" * 99, "damaged", "gzip"),
     ],
@@ -97,6 +101,7 @@ def test_progress_reaches_the_files_size(tmp_path):
 
 def test_memory_does_not_grow_with_what_a_small_gzip_expands_to(tmp_path):
     record = struct.pack("<IIII", START, 0, 60_000, 60_000) + bytes(60_000)
+    record = record[:200] + np.random.default_rng(0).bytes(1000) + record[1200:]
     (tmp_path / "capture").write_bytes(gzip.compress(pcap([PACKET])) + gzip.compress(record * 100, 1) * 25)
     decoder = Decoder()
     tracemalloc.start()
@@ -105,6 +110,31 @@ def test_memory_does_not_grow_with_what_a_small_gzip_expands_to(tmp_path):
     tracemalloc.stop()
     assert decoder.tally.frames == 2501
     assert peak < 50e6
+
+
+@pytest.mark.parametrize(
+    ("start", "filling"),
+    [
+        (b"", b"\0"),
+        (PLAIN, b"\0"),
+        (pcapng(PACKETS), b"\0"),
+        (build.esp32_line(build.spectrum(64, build.either_side(1, 26))), b"\0"),
+        (pcap([]), struct.pack("<IIII", START, 0, 2032, 2032) + bytes(2032)),
+    ],
+    ids=["zeros", "pcap", "pcapng", "log", "empty packets"],
+)
+def test_a_gzip_that_expands_to_gigabytes_is_refused_early(tmp_path, start, filling):
+    member = gzip.compress(filling * ((8 << 20) // len(filling)))
+    (tmp_path / "capture").write_bytes(gzip.compress(start) + member * 500)
+    read = []
+    with pytest.raises(InputError):
+        list(read_file(tmp_path / "capture", progress=lambda done, _: read.append(done), chunk_bytes=len(member)))
+    assert len(read) < 8
+
+
+def test_one_right_checksum_clears_the_driver():
+    _, decoder = decode(pcap([PACKET, *[PACKET[:-4] + bytes(4)] * 5]))
+    assert decoder.tally.skipped == {"bad_fcs": 5}
 
 
 def test_a_live_stream_keeps_a_right_clock_and_loses_a_wrong_one():

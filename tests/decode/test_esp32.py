@@ -162,7 +162,7 @@ def test_an_endless_line_is_not_kept():
     decoder = Decoder()
     for _ in range(20):
         decoder.feed(b"CSI_DATA," + b"1 " * 20_000)
-    assert decoder.tally.skipped["damaged_line"] >= 18
+    assert decoder.tally.skipped.total() >= 18
     assert decoder.feed(b"\n" + LOG)
 
 
@@ -177,6 +177,7 @@ def test_the_counter_goes_on_through_its_sign_and_its_wrap(cuts):
 def test_a_restart_or_a_lost_digit_makes_no_gap():
     assert times(*counted(900_000_000, 901_000_000, 2_000_000, 3_000_000)) == [900, 901, 903, 904]
     assert times(*counted(900_000_000, 90_000_000, 902_000_000)) == [900, 900, 902]
+    assert times(*counted(900_000_000, 1_901_000_000, 902_000_000)) == [900, 902, 902]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from csi_collector.decode import Decoder
-from csi_collector.decode.reports import MOST_UNFINISHED
+from csi_collector.decode.reports import MAX_UNFINISHED
 from tests.decode.build import BULB, PLUG, ROUTER, Report, by_link, decode, frame, of_kind, pcap, pcapng, radiotap
 
 
@@ -118,7 +118,7 @@ def test_a_flood_of_first_segments_is_not_kept():
     decoder, first = Decoder(), Report().segments(2)[0]
     packets = [radiotap(frame(first, receiver=f"02:00:00:00:{i >> 8:02x}:{i & 255:02x}")) for i in range(1000)]
     decoder.feed_radiotap(packets, [1.0] * 1000)
-    assert decoder.tally.skipped == {"missing_segment": 1000 - MOST_UNFINISHED}
+    assert decoder.tally.skipped == {"missing_segment": 1000 - MAX_UNFINISHED}
 
 
 def test_a_snapped_report_is_used_only_if_its_angles_are_whole():

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from csi_collector.decode import Decoder
-from csi_collector.decode.reasons import likeliest_problem
+from csi_collector.decode.reasons import likeliest_reason
 from csi_rooms_measure.links import IDLE_SECONDS, MAX_DEVICES, MAX_LINKS_PER_DEVICE
 from tests.decode.build import BULB, PLUG, ROUTER, START, Report, by_link, data_frame, decode, frame, pcap, radiotap
 
@@ -83,7 +83,7 @@ def test_an_access_point_is_its_own_peer(control):
 )
 def test_an_unusable_packet_is_named(packet, reason):
     frames, tally = hear(packet)
-    assert (frames, tally.skipped, likeliest_problem(tally.skipped).cause) == ([], {reason: 1}, reason)
+    assert (frames, tally.skipped, likeliest_reason(tally.skipped)) == ([], {reason: 1}, reason)
 
 
 def test_padding_after_the_header_does_not_fail_the_check():

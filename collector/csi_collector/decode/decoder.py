@@ -14,12 +14,21 @@ from csi_rooms_measure.tally import Tally
 
 from . import nexmon, radiotap, wifi
 from .esp32 import Log
+from .esp32_clock import Origin
+from .fcs import Checksums
 from .packets import Packets
 from .pcap import PCAP_MAGIC, PCAPNG_MAGIC, Container, Pcap, PcapNg
-from .reasons import likeliest_problem
+from .reasons import NOT_A_CAPTURE, REASONS, likeliest_reason
 from .reports import Reports
 
 BATCH_BYTES = 8 << 20
+"""Decoded at a time: enough to make numpy's overhead vanish, and little enough for a Raspberry Pi's memory."""
+MAX_BYTES_WITHOUT_FRAMES = 16 << 20
+"""A file that has had no packet and no CSI_DATA line in this many bytes, once expanded, is something else."""
+MAX_EXPANSION = 200
+"""Real captures expand by 20 times at most, while a gzip of zeros expands by 1,000."""
+MIN_BOMB_BYTES = 32 << 20
+"""Less than this is read in a moment, however far it has expanded."""
 _BARE_80211, _RADIOTAP = 105, 127
 _GZIP_MAGIC = b"\x1f\x8b\x08"
 _HEAD_BYTES = 12
@@ -56,7 +65,11 @@ class Decoder:
         self._reports = Reports(self._links, phases=phases, keep_first=first_angles)
         self.first_angles = self._reports.first_angles
         """If asked for: each link's first report as it was sent, with a list of whole numbers per subcarrier."""
-        self._anchor = Anchor(clock)
+        self._anchor, self._checksums = Anchor(clock), Checksums()
+        self.heard_80211 = False
+        """Whether there were 802.11 frames, which is the only input that can hold beamforming reports."""
+        self._bytes_read = 0  # after any decompression
+        self._compressed_bytes = 0
         self._head = b""
         self._gzip: zlib._Decompress | None = None
         self._reader: Container | Log | None = None
@@ -71,36 +84,53 @@ class Decoder:
         self._reports.phases = wanted
 
     @property
+    def origin(self) -> Origin:
+        """What the frames' times count from. Only a saved ESP32 log can lack a wall clock."""
+        return self._reader.clock.origin if isinstance(self._reader, Log) and not self._anchor.live else Origin.EPOCH
+
+    @property
     def wall_clock(self) -> bool:
-        """False if times are only seconds since an ESP32 started."""
-        return not isinstance(self._reader, Log) or self._reader.clock.wall_clock or self._anchor.live
+        """Whether the frames' times are epoch seconds."""
+        return self.origin == Origin.EPOCH
+
+    @property
+    def boot_time(self) -> float:
+        """When the ESP32 of a saved log started, counted from `origin`."""
+        return self._reader.clock.boot_time if isinstance(self._reader, Log) else 0.0
 
     def watch(self, devices: Iterable[str] | None) -> None:
-        """Keeps only these devices from now on; None keeps all."""
+        """Keep only these devices from now on. None keeps all."""
         self._links.watch(devices)
 
     def problem(self) -> InputError | None:
-        """Why nothing has been usable so far, or None if something has."""
-        return None if self.tally.used else likeliest_problem(self.tally.skipped)
+        """Say why nothing has been usable so far, or return None if something has."""
+        if self.tally.used:
+            return None
+        if (reason := likeliest_reason(self.tally.skipped)) in NOT_A_CAPTURE:
+            reason = "empty" if isinstance(self._reader, Log) and self._reader.table else "unsupported_format"
+        return InputError(REASONS[reason], reason)
 
     def feed(self, data: bytes) -> list[Frames]:
-        """The frames that these bytes complete. Raises InputError once the stream is too damaged to go on."""
+        """Return the frames that these bytes complete. Raises InputError once the stream is too damaged to go on."""
         return list(self.stream(data))
 
     def stream(self, data: bytes) -> Iterator[Frames]:
-        """Like `feed`, but holds one batch at a time, however far the bytes expand."""
+        """Do what `feed` does, but hold one batch at a time, however far the bytes expand."""
         if self._reader is None and self._gzip is None:
             data, self._head = self._head + data, b""
             if data.startswith(_GZIP_MAGIC):
                 self._gzip = zlib.decompressobj(31)
         for piece in self._expand(data):
             yield from self._read(piece)
+            if self._bytes_read >= MAX_BYTES_WITHOUT_FRAMES and not self.tally.frames and not self._anchor.live:
+                raise InputError(REASONS["unsupported_format"], "unsupported_format")
 
     def close(self) -> list[Frames]:
-        """The frames that were waiting for more bytes."""
+        """Return the frames that were waiting for more bytes. Raises InputError if the end shows the input unusable."""
         self._reports.close()
         if self._reader is None:
-            self._links.skip("cut_short", int(bool(self._head or self._gzip)))
+            self._links.skip("cut_short", int(bool(self._gzip) or self._head[:4] in PCAP_MAGIC))
+            self._links.skip("other_text", int(bool(self._head)))
         elif isinstance(self._reader, Log):
             return self._reader.close()
         elif self._reader.damage:
@@ -110,11 +140,11 @@ class Decoder:
         return []
 
     def feed_radiotap(self, packets: Sequence[bytes], times: Sequence[float]) -> list[Frames]:
-        """The frames in whole packets from a monitor-mode interface."""
+        """Return the frames in whole packets from a monitor-mode interface."""
         return self._decode(_RADIOTAP, Packets.join(packets, times))
 
     def feed_nexmon(self, payloads: Sequence[bytes], times: Sequence[float]) -> list[Frames]:
-        """The frames in the payloads of Nexmon's UDP datagrams."""
+        """Return the frames in the payloads of Nexmon's UDP datagrams."""
         return nexmon.decode(self._timed(Packets.join(payloads, times)), self._links)
 
     def _expand(self, data: bytes) -> Iterator[bytes]:
@@ -130,12 +160,16 @@ class Decoder:
                 piece = self._gzip.decompress(data, BATCH_BYTES)
             except zlib.error as error:
                 raise InputError(f"The gzip compression is damaged ({error})", "damaged") from error
-            data = self._gzip.unused_data if self._gzip.eof else self._gzip.unconsumed_tail
+            rest = self._gzip.unused_data if self._gzip.eof else self._gzip.unconsumed_tail
+            self._compressed_bytes, data = self._compressed_bytes + len(data) - len(rest), rest
+            if self._bytes_read > max(MIN_BOMB_BYTES, MAX_EXPANSION * self._compressed_bytes):
+                raise InputError(f"This gzip expands by over {MAX_EXPANSION} times, which no capture does", "damaged")
             yield piece
             if not data and len(piece) < BATCH_BYTES:
                 return
 
     def _read(self, data: bytes) -> list[Frames]:
+        self._bytes_read += len(data)
         if self._reader is None:
             data, self._head = self._head + data, b""
             if len(data) < _HEAD_BYTES:
@@ -168,8 +202,9 @@ class Decoder:
         if not len(packets := self._timed(packets)):
             return []
         if link_type in (_RADIOTAP, _BARE_80211):
+            self.heard_80211 = True
             radio = radiotap.read(packets) if link_type == _RADIOTAP else radiotap.Radio.unknown(len(packets))
-            return wifi.decode(packets, radio, self._links, self._reports)
+            return wifi.decode(packets, radio, self._links, self._reports, self._checksums)
         if link_type in nexmon.IP_OFFSETS:
             return nexmon.decode(nexmon.datagrams(link_type, packets, self._links), self._links)
         self._links.skip("unsupported_link_type", len(packets))

@@ -1,59 +1,95 @@
-"""Gives an ESP32's lines their times."""
+"""Gives the lines of an ESP32's log their times."""
 
-import re
-from contextlib import suppress
-from datetime import datetime
+from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from csi_rooms_measure.clock import BoardCounter
+from csi_rooms_measure.arrays import Mask, Times
+from csi_rooms_measure.clock import Elapsed
 
 from .esp32_lines import Lines
+from .timestamps import SECONDS_PER_DAY, find_epoch_seconds, find_time
 
-_TOLERANCE = 2.0
-"""Seconds by which the counter may stray from the wall clock."""
-_REACH = 256
-"""Lines that are checked together after the offset has changed, since it may soon change again."""
-_SECONDS = re.compile(rb"(\d{10})(?:\.(\d+)|,(\d+)(?!\d|,))?")
-_DATE = re.compile(rb"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?")
+TOLERANCE_SECONDS = 2.0
+"""How far the counter may stray from the log's clock, which firmware rounds and terminals add in bursts."""
+FIRST_LINES = 10
+"""Each of the first lines is searched for a clock. After them one a second is, which is as good and much faster."""
+MIN_TIME_OF_DAY_SECONDS = 600
+"""A first time of day this soon after midnight is far likelier to be the time since the terminal was opened."""
+MAX_STEP_BACK_SECONDS = 2 * 3600
+"""A time of day that falls by more than this, which allows for the end of summer time, belongs to the next day."""
 
 
-class BoardClock:
-    """The board's counter gives the spacing, and a wall clock in the log, if there is one, says where it starts.
+class Origin(IntEnum):
+    """What a log's times count from. A higher one says more."""
 
-    Wall clocks are too coarse for more: firmware and spreadsheets round them, and terminals add them in bursts.
-    """
+    BOOT = 0
+    MIDNIGHT = 1
+    """Of the day on which the log began, whichever that was."""
+    EPOCH = 2
+
+
+class _Stamp(NamedTuple):
+    origin: Origin
+    seconds: float
+
+
+class LogClock:
+    """The board's counter gives the spacing, and a clock in the log, if there is one, says where the counter starts."""
 
     def __init__(self) -> None:
-        self.wall_clock = False
-        self._counter = BoardCounter()
+        self.origin = Origin.BOOT
+        self.boot_time = 0.0
+        """When the board started, counted from `origin`."""
         self._offset = 0.0
+        self._stopwatch = False
+        self._lines = 0
+        self._last_second = -1.0
 
-    def times(self, lines: Lines) -> NDArray[np.float64]:
-        """Epoch seconds, or seconds since the board started for as long as no line has had a wall clock."""
-        elapsed, steps, _ = self._counter.advance(lines.counters)
+    def times(self, lines: Lines, elapsed: Elapsed, repeats: Mask) -> Times:
+        """Return the lines' times, counted from `origin` as it is afterwards."""
+        whole_seconds = np.r_[self._last_second, np.floor(elapsed.seconds)]
+        lost_track = elapsed.fell | (elapsed.steps == 0) & ~repeats  # some firmware prints no real counter
+        checked = lost_track | (np.diff(whole_seconds) != 0)
+        checked[: max(0, FIRST_LINES - self._lines)] = True
+        self._lines, self._last_second = self._lines + len(checked), whole_seconds[-1]
 
-        text = lines.numbers.block.data
-        walls = np.where(lines.seconds, lines.seconds + 0.5, np.nan)
-        for row in np.flatnonzero((lines.prefixes[:, 1] > 0) & (lines.seconds == 0)).tolist():
-            if date := _DATE.search(text, *lines.prefixes[row].tolist()):
-                with suppress(ValueError, OverflowError):
-                    walls[row] = datetime.fromisoformat(date[0].decode()).timestamp()
-        stuck = (steps == 0) & ~np.isnan(walls)  # firmware that prints no real counter
-
-        times, row, reach = np.empty(len(elapsed)), 0, _REACH
-        while row < len(times):
-            part = slice(row, row + reach)
-            times[part] = elapsed[part] + self._offset
-            astray = stuck[part] | (abs(walls[part] - times[part]) > _TOLERANCE)
-            if not astray.any():
-                row, reach = row + reach, 4 * reach
+        rows, offsets = [0], [self._offset]
+        for row in np.flatnonzero(checked).tolist():
+            if (stamp := _read_stamp(lines, row)) is None or stamp.origin < self.origin:
                 continue
-            row += int(astray.argmax())
-            times[row] = walls[row]
-            if lines.seconds[row] and (exact := _SECONDS.match(text, int(lines.seconds_at[row]))):
-                times[row] = float(b"%s.%s" % (exact[1], exact[2] or exact[3] or b"5"))
-            self._offset, self.wall_clock = times[row] - elapsed[row], True
-            row, reach = row + 1, _REACH
-        return times
+            since_boot = elapsed.seconds.item(row)
+            expected, seconds = since_boot + self._offset, stamp.seconds
+            if stamp.origin > self.origin:
+                self._stopwatch |= stamp.origin == Origin.MIDNIGHT and seconds < MIN_TIME_OF_DAY_SECONDS
+                if stamp.origin == Origin.EPOCH or not self._stopwatch:
+                    self.origin, self.boot_time = stamp.origin, seconds - since_boot
+                    self._offset, rows, offsets = self.boot_time, [0], [self.boot_time]  # for the lines above too
+                continue
+            if stamp.origin == Origin.MIDNIGHT:
+                earliest = expected - MAX_STEP_BACK_SECONDS
+                seconds = earliest + (seconds - earliest) % SECONDS_PER_DAY
+            if lost_track[row] or abs(seconds - expected) > TOLERANCE_SECONDS:
+                self._offset = seconds - since_boot
+                rows.append(row)
+                offsets.append(self._offset)
+        offset_by_line: Times = np.repeat(offsets, np.diff([*rows, len(checked)]))
+        return elapsed.seconds + offset_by_line
+
+
+def _read_stamp(lines: Lines, row: int) -> _Stamp | None:
+    """Find the best clock on a line. The computer's, after the list, is likelier to be right than the board's own."""
+    text, best = lines.around(row), None
+    for part in (text.after_list, text.board_time, text.before_marker):
+        written = find_time(part)
+        if written and written.has_seconds:
+            if (seconds := written.epoch_seconds) is not None:
+                return _Stamp(Origin.EPOCH, seconds)
+            best = best or _Stamp(Origin.MIDNIGHT, written.seconds_of_day)
+        if (seconds := find_epoch_seconds(part)) is not None:
+            return _Stamp(Origin.EPOCH, seconds)
+    # esp-radar puts a date after the marker, among numbers that could pass for epoch seconds.
+    if (written := find_time(text.before_address)) and (seconds := written.epoch_seconds) is not None:
+        return _Stamp(Origin.EPOCH, seconds)
+    return best

@@ -11,10 +11,32 @@ from .packets import Block
 _RESIDUE = 0x2144DF1C
 """The CRC of any bytes that end in their own CRC."""
 _CHAIN = 64
+"""Frames that are checked in one call. One damaged frame makes all of them be checked singly."""
+MIN_FAILURES = 3
+"""A driver is blamed once this many checksums have failed, and none has ever been right."""
 
 
-def intact(block: Block, starts: Integers, ends: Integers) -> Mask:
-    """Whether each frame, of at least four bytes, ends in its own CRC.
+class Checksums:
+    """What one source's checksums have been like."""
+
+    def __init__(self) -> None:
+        self._right = self._wrong = 0
+
+    @property
+    def never_right(self) -> bool:
+        """Whether the driver seems to pass on something else in place of the checksum."""
+        return not self._right and self._wrong >= MIN_FAILURES
+
+    def failed(self, block: Block, starts: Integers, ends: Integers) -> Mask:
+        """Check frames, and mark those whose checksum is wrong."""
+        good = _intact(block, starts, ends)
+        self._right += (right := int(np.count_nonzero(good)))
+        self._wrong += len(good) - right
+        return ~good
+
+
+def _intact(block: Block, starts: Integers, ends: Integers) -> Mask:
+    """Tell whether each frame, of at least four bytes, ends in its own CRC.
 
     Frames of one length are checked in chains. An intact frame leaves the CRC's register at a constant; adding that
     constant to the start of the next frame cancels it, so a chain of intact frames has the CRC of a single one.

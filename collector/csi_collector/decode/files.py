@@ -9,9 +9,6 @@ from csi_rooms_measure.frames import Frames
 
 from .decoder import BATCH_BYTES, Decoder
 
-_MOST_WITHOUT_FRAMES = 16 << 20
-"""A file that has had no packet and no CSI_DATA line in this many bytes is something else."""
-
 
 def read_file(
     path: str | Path,
@@ -20,7 +17,7 @@ def read_file(
     progress: Callable[[int, int], None] | None = None,
     chunk_bytes: int = BATCH_BYTES,
 ) -> Iterator[Frames]:
-    """The frames in a file of any format that is read. Raises InputError, at the end, if there were none.
+    """Yield the frames in a file of any format that is read. Raises InputError, at the end, if there were none.
 
     `progress` is given the bytes read so far and the file's size, which is 0 for a pipe.
     """
@@ -31,8 +28,6 @@ def read_file(
             while data := file.read(chunk_bytes):
                 yield from decoder.stream(data)
                 done += len(data)
-                if done >= _MOST_WITHOUT_FRAMES and not decoder.tally.frames:
-                    break
                 if progress:
                     progress(done, size)
         yield from decoder.close()

@@ -11,7 +11,7 @@ from .packets import Block
 
 MARGIN = 16
 """Bytes before the first number, so that its digits can be read backwards."""
-_PIECE = 1 << 17
+_PIECE_BYTES = 1 << 17
 """Bytes at a time, to stay in the processor's cache."""
 _SEPARATORS = np.zeros(256, bool)
 _SEPARATORS[list(b";\t\"'")] = True
@@ -32,17 +32,17 @@ class Numbers:
     """The byte at each mark."""
 
     def before(self, offsets: Integers) -> Integers:
-        """How many numbers end before each offset."""
+        """Count the numbers that end before each offset."""
         return self.ends.searchsorted(offsets.astype(np.int32))
 
     def rows(self, firsts: Integers, count: int) -> NDArray[np.uint16]:
-        """(len(firsts), count): the values of this many numbers from each of these on."""
+        """Return (len(firsts), count): the values of this many numbers from each of these on."""
         shape = (len(self.values) - count + 1, count)
         everywhere: NDArray[np.uint16] = np.ndarray(shape, np.uint16, self.values, strides=(2, 2))
         return everywhere[firsts]
 
-    def signed(self, indices: Integers, digits: int) -> tuple[Integers, Integers]:
-        """These numbers in full and with their signs, and where they start. A longer number than `digits` is 0."""
+    def signed(self, indices: Integers, digits: int) -> Integers:
+        """Return these numbers in full and with their signs. A number with more digits than `digits` is 0."""
         text = self.block.rows(self.ends[indices] - np.int64(digits), digits + 1).T - np.uint8(ord("0"))
         value, length = np.zeros((2, len(indices)), np.int64)
         alive = np.ones(len(indices), bool)
@@ -51,16 +51,16 @@ class Numbers:
             value += (digit * alive).astype(np.int64) * 10**place
             length += alive
         starts = self.ends[indices] - length + 1
-        return np.where(self.block.read("u1", starts - 1) == ord("-"), -value, value) * ~alive, starts
+        return np.where(self.block.read("u1", starts - 1) == ord("-"), -value * ~alive, value * ~alive)
 
 
 def scan(block: Block) -> Numbers:
-    """The numbers after the first MARGIN bytes of a block."""
+    """Find the numbers after the first MARGIN bytes of a block."""
     data = np.frombuffer(block.data, np.uint8)
     ends, values, marks = np.empty(block.size // 2, np.int32), np.empty(block.size // 2, np.uint16), []
     count = 0
-    for start in range(MARGIN, block.size, _PIECE):
-        text = data[start - 4 : min(start + _PIECE, block.size) + 1]
+    for start in range(MARGIN, block.size, _PIECE_BYTES):
+        text = data[start - 4 : min(start + _PIECE_BYTES, block.size) + 1]
         digits = text - np.uint8(ord("0"))
         is_digit = digits < 10
         digits *= is_digit.view(np.uint8)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from csi_rooms_measure.arrays import Integers, Mask
 
-SLACK = 256
+SLACK_BYTES = 256
 """Zeros after the data: a header can be read first, and checked against its packet's length afterwards."""
 
 
@@ -17,21 +17,21 @@ class Block:
     """Bytes that are read at many offsets at once."""
 
     def __init__(self, *parts: Buffer) -> None:
-        self.data = b"".join([*parts, bytes(SLACK)])
-        self.size = len(self.data) - SLACK
+        self.data = b"".join([*parts, bytes(SLACK_BYTES)])
+        self.size = len(self.data) - SLACK_BYTES
 
     def read(self, dtype: str, offsets: Integers) -> Integers:
-        """The integer of this numpy type at each offset, aligned or not."""
+        """Read the integer of this numpy type at each offset, aligned or not."""
         count = len(self.data) - np.dtype(dtype).itemsize + 1
         everywhere: NDArray[Any] = np.ndarray(count, dtype, self.data, strides=(1,))
         return everywhere[offsets].astype(np.int64, copy=False)
 
     def addresses(self, offsets: Integers) -> Integers:
-        """The MAC address at each offset, as a 48-bit number."""
+        """Read the MAC address at each offset, as a 48-bit number."""
         return self.read(">i8", offsets) >> 16 & 0xFFFF_FFFF_FFFF
 
     def rows(self, offsets: Integers, length: int) -> NDArray[np.uint8]:
-        """A (len(offsets), length) copy of the bytes from each offset on."""
+        """Return a (len(offsets), length) copy of the bytes from each offset on."""
         shape = (len(self.data) - length + 1, length)
         everywhere: NDArray[np.uint8] = np.ndarray(shape, np.uint8, self.data, strides=(1, 1))
         return everywhere[offsets]
@@ -52,7 +52,7 @@ class Packets:
 
     @classmethod
     def join(cls, packets: Sequence[bytes], times: Sequence[float]) -> Self:
-        """From separate packets, as a socket delivers them."""
+        """Gather separate packets, as a socket delivers them."""
         lengths = np.fromiter(map(len, packets), np.int64, len(packets))
         ends = lengths.cumsum()
         return cls(Block(*packets), ends - lengths, ends, np.zeros_like(ends), np.array(times, np.float64))
@@ -61,7 +61,7 @@ class Packets:
         return len(self.starts)
 
     def where(self, keep: Mask) -> Self:
-        """Only these packets."""
+        """Return only these packets."""
         if keep.all():
             return self
         starts, ends, missing, times = self.starts[keep], self.ends[keep], self.missing[keep], self.times[keep]

@@ -10,9 +10,11 @@ from csi_rooms_measure.errors import InputError
 
 from .packets import Block, Packets
 
-MOST_PACKET_BYTES = 262_144
-MOST_BLOCK_BYTES = 16 << 20
-MOST_INTERFACES = 256
+MAX_PACKET_BYTES = 262_144
+MAX_BLOCK_BYTES = 16 << 20
+"""Both are libpcap's own limits. A record that claims more is damaged."""
+MAX_INTERFACES = 256
+"""An interface's number must fit in a byte of a link's setting."""
 
 PCAP_MAGIC = {
     b"\xd4\xc3\xb2\xa1": ("<", 1e6),
@@ -25,7 +27,7 @@ PCAPNG_MAGIC = (b"\n\r\r\n\x4d\x3c\x2b\x1a", b"\n\r\r\n\x1a\x2b\x3c\x4d")
 """Bytes 0 to 3, which a text could start with too, and 8 to 11."""
 _SECTION, _INTERFACE, _OLD_PACKET, _SIMPLE_PACKET, _PACKET = 0x0A0D0D0A, 1, 2, 3, 6
 
-type Batch = tuple[int, Packets]
+type TypedPackets = tuple[int, Packets]
 """A link type, and packets of that type."""
 
 
@@ -37,8 +39,8 @@ class Container:
         self.damage: InputError | None = None
         self._consumed = 0
 
-    def feed(self, data: bytes) -> list[Batch]:
-        """The packets that these bytes complete."""
+    def feed(self, data: bytes) -> list[TypedPackets]:
+        """Return the packets that these bytes complete."""
         if self.damage:
             raise self.damage
         block = Block(self.pending, data)
@@ -47,7 +49,7 @@ class Container:
         self._consumed += position
         return batches
 
-    def _read(self, block: Block) -> tuple[list[Batch], int]:
+    def _read(self, block: Block) -> tuple[list[TypedPackets], int]:
         raise NotImplementedError
 
     def _damaged(self, position: int, what: str) -> None:
@@ -62,7 +64,7 @@ class Pcap(Container):
         self._order, self._ticks = PCAP_MAGIC[magic]
         self._link_type: int | None = None
 
-    def _read(self, block: Block) -> tuple[list[Batch], int]:
+    def _read(self, block: Block) -> tuple[list[TypedPackets], int]:
         word, position = self._order + "u4", 0
         if self._link_type is None:
             if block.size < 24:
@@ -70,7 +72,12 @@ class Pcap(Container):
             self._link_type, position = struct.unpack_from(self._order + "I", block.data, 20)[0] & 0xFFFF, 24
         edges = _walk(block, position, self._order, length_at=8, extra=16)
         lengths = np.diff(edges) - 16
-        if len(wrong := np.flatnonzero(lengths > MOST_PACKET_BYTES)):
+        impossible = lengths > MAX_PACKET_BYTES
+        empty = np.flatnonzero((lengths == 0) & (edges[1:] <= block.size))
+        impossible[empty] = (
+            block.read(word, edges[empty]) == 0
+        )  # with no time either: the zeros that a power cut leaves
+        if len(wrong := np.flatnonzero(impossible)):
             self._damaged(edges[wrong[0]], f"a packet claims {lengths[wrong[0]]} bytes")
             edges = edges[: wrong[0] + 1]
         elif edges[-1] > block.size:
@@ -82,7 +89,7 @@ class Pcap(Container):
 
 
 def _walk(block: Block, position: int, order: str, length_at: int, extra: int) -> Integers:
-    """The start of each record whose length can be read, and the end of the last, which may lie beyond the block.
+    """Return the start of each record whose length can be read, and the last one's end, which may be beyond the block.
 
     A record's size is the number at `length_at`, plus `extra`.
     """
@@ -117,8 +124,8 @@ class PcapNg(Container):
         self._order = "<"
         self._interfaces: list[_Interface] = []
 
-    def _read(self, block: Block) -> tuple[list[Batch], int]:
-        batches: list[Batch] = []
+    def _read(self, block: Block) -> tuple[list[TypedPackets], int]:
+        batches: list[TypedPackets] = []
         packets: list[int] = []
         data, position, last = block.data, 0, block.size - 12
         header = struct.Struct(self._order + "II").unpack_from
@@ -130,14 +137,14 @@ class PcapNg(Container):
                 self._order = ">" if data[position + 8] == 0x1A else "<"
                 header = struct.Struct(self._order + "II").unpack_from
                 size = header(data, position)[1]
-            if size & 3 or not 12 <= size <= MOST_BLOCK_BYTES:
+            if size & 3 or not 12 <= size <= MAX_BLOCK_BYTES:
                 self._damaged(position, f"a block claims {size} bytes")
                 break
             if position + size > block.size:
                 break
             if kind in (_PACKET, _OLD_PACKET, _SIMPLE_PACKET):
                 packets.append(position)
-            elif kind == _INTERFACE and len(self._interfaces) < MOST_INTERFACES:
+            elif kind == _INTERFACE and len(self._interfaces) < MAX_INTERFACES:
                 self._interfaces.append(self._interface(data[position + 8 : position + size - 4]))
             position += size
         return batches + self._packets(block, packets), position
@@ -154,7 +161,7 @@ class PcapNg(Container):
             position += 4 + size + -size % 4
         return _Interface(struct.unpack_from(self._order + "H", body + b"\0\0")[0], ticks, offset)
 
-    def _packets(self, block: Block, positions: list[int]) -> list[Batch]:
+    def _packets(self, block: Block, positions: list[int]) -> list[TypedPackets]:
         at = np.array(positions, np.int64)
         kind, size, number, high, low, kept, sent = (block.read(self._order + "u4", at + 4 * i) for i in range(7))
         number = np.where(kind == _OLD_PACKET, block.read(self._order + "u2", at + 8), number)

@@ -14,13 +14,15 @@ HAS_FCS, PADDED, BAD_FCS = 0x10, 0x20, 0x40
 RATE_CLASSES = ("", "802.11b rates", "low rates", "middle rates", "high rates")
 """Radios send each class at another power: 16-QAM (middle) and 64-QAM or more (high) each need a few dB of back-off."""
 _DSSS, _LOW, _MIDDLE, _HIGH = 1, 2, 3, 4
-_NOISE_FLOOR = -95
-"""In dBm: the zero that is assumed for old drivers' relative signal level."""
+_NOISE_FLOOR_DBM = -95
+"""The zero that is assumed for old drivers' relative signal level."""
 
 _FLAGS, _RATE, _CHANNEL, _SIGNAL, _RELATIVE_SIGNAL, _XCHANNEL, _HT, _VHT, _HE = 1, 2, 3, 5, 12, 18, 19, 21, 23
 _SIZES = (8, 1, 1, 4, 2, 1, 1, 2, 2, 2, 1, 1, 1, 1, 2, 2, 1, 1, 8, 3, 8, 12, 12, 12, 12, 6, 1, 4)
 _ALIGNMENTS = (8, 1, 1, 2, 2, 1, 1, 2, 2, 2, 1, 1, 1, 1, 2, 2, 1, 1, 4, 1, 4, 2, 8, 2, 2, 2, 1, 2)
-_MOST_WORDS = 32
+"""Of each field, by its bit in the presence word."""
+_MAX_PRESENCE_WORDS = 32
+"""Real headers have one for each antenna and a few more."""
 
 _MCS_CLASS = np.repeat([_LOW, _MIDDLE, _HIGH], [3, 2, 11])
 _LEGACY_CLASS = np.repeat([0, _LOW, _MIDDLE, _HIGH], [1, 47, 48, 160])  # by rate in units of 500 kb/s
@@ -43,14 +45,14 @@ class Radio:
 
     @classmethod
     def unknown(cls, count: int) -> Radio:
-        """For frames that come without a header."""
+        """Describe frames that come without a header."""
         lengths, flags, frequencies, rate_classes = np.zeros((4, count), np.int64)
         return cls(np.ones(count, bool), lengths, flags, frequencies, np.full(count, np.nan, np.float32), rate_classes)
 
 
 @lru_cache(256)
 def _layout(key: int) -> dict[int, int]:
-    """The offset of each field that lies within the header. See `read` for the key."""
+    """Return the offset of each field that lies within the header. See `read` for the key."""
     first, second, position, length = key & 0xFFFF_FFFF, key >> 32 & 0x3F, 4 + 4 * (key >> 40 & 0xFF), key >> 48
     # Some drivers give a signal level only per antenna, in a second namespace.
     words = [first, second] if first >> 28 == 0b1010 and not first >> _SIGNAL & 1 else [first]
@@ -65,12 +67,12 @@ def _layout(key: int) -> dict[int, int]:
 
 
 def read(packets: Packets) -> Radio:
-    """Headers come in a few layouts, so each layout is worked out once and read for all its packets together."""
+    """Read the headers. They come in a few layouts, so each is worked out once and read for all its packets."""
     block, starts = packets.block, packets.starts
     radio = Radio.unknown(len(packets))
     lengths, first = block.read("<u2", starts + 2), block.read("<u4", starts + 4)
     words, more = np.ones(len(packets), np.int64), np.flatnonzero(first >> 31)
-    for word in range(1, _MOST_WORDS):
+    for word in range(1, _MAX_PRESENCE_WORDS):
         if not len(more):
             break
         words[more] += 1
@@ -91,7 +93,7 @@ def read(packets: Packets) -> Radio:
             radio.levels[rows] = np.where((level != 0) & (level > -127), level, np.nan)  # drivers' words for "unknown"
         elif _RELATIVE_SIGNAL in at:
             level = block.read("u1", at[_RELATIVE_SIGNAL])
-            radio.levels[rows] = np.where(level, level + _NOISE_FLOOR, np.nan)
+            radio.levels[rows] = np.where(level, level + _NOISE_FLOOR_DBM, np.nan)
         if _HE in at:
             radio.rate_classes[rows] = _MCS_CLASS[block.read("u1", at[_HE] + 5) & 15]
         elif _VHT in at:

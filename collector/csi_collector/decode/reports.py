@@ -13,13 +13,16 @@ from csi_rooms_measure.links import Heard, Links
 from .packets import Block
 from .report_format import EHT, HE, VHT, ReportFormat, report_format
 
-MOST_UNFINISHED = 64
+MAX_UNFINISHED = 64
 """Segmented reports that can be under way at once."""
-_MOST_SEGMENT_BYTES = 11_454
+_MAX_SEGMENT_BYTES = 11_454
+"""The longest frame that VHT and HE allow."""
 _SEGMENT_SECONDS = 1.0
+"""A report's segments follow each other at once, so a later one belongs to another report."""
 _SPARE_BYTES = 12
 """A report may be this much longer than it says: an FCS that nothing announced, and padding."""
 _VHT_SHAPE, _HE_SHAPE, _IS_HE = 0x0FFF, 0x3FFF_0FFF, 1 << 40
+"""The bits of the MIMO control field that decide a report's layout, and a flag of ours beyond them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +56,7 @@ class Reports:
     def decode(
         self, bodies: Bodies, heard: Heard, actions: Mask, place: Callable[[int], str]
     ) -> tuple[list[Frames], Mask]:
-        """The frames that the reports among these action frames give, and which of them were reports."""
+        """Return the frames of the reports among these action frames, and a mask of which were reports."""
         links, devices = self._links, heard.devices
         head = bodies.block.read("<i8", bodies.starts)
         category, control = head & 0xFFFF, head >> 16  # the action, in the category's upper byte, must be 0
@@ -96,7 +99,7 @@ class Reports:
         return frames, is_report
 
     def close(self) -> None:
-        """Counts the reports that were never finished."""
+        """Count the reports that were never finished."""
         self._links.skip("missing_segment", len(self._unfinished))
         self._unfinished.clear()
 
@@ -123,7 +126,7 @@ class Reports:
         return frames
 
     def _join(self, bodies: Bodies, rows: Integers, keys: Integers, heard: Heard) -> tuple[Bodies, Mask]:
-        """Bodies in which each report's last segment stands for the whole report, and which those are."""
+        """Return bodies in which each report's last segment stands for the whole report, and a mask of those."""
         starts, ends, finished = bodies.starts.copy(), bodies.ends.copy(), np.zeros(len(keys), bool)
         joined, broken = bytearray(), []
         for row, (*fields, first, remaining) in zip(rows.tolist(), keys[rows].tolist(), strict=True):
@@ -137,7 +140,7 @@ class Reports:
                 or report.remaining != remaining + 1
                 or abs(time - report.time) > _SEGMENT_SECONDS
                 or bodies.snapped[row]
-                or ends[row] - starts[row] > _MOST_SEGMENT_BYTES
+                or ends[row] - starts[row] > _MAX_SEGMENT_BYTES
             ):
                 broken.append(row)
                 continue
@@ -145,7 +148,7 @@ class Reports:
             report.parts.append(bodies.block.data[starts[row] : ends[row]])
             if remaining:
                 self._unfinished[key] = report
-                if len(self._unfinished) > MOST_UNFINISHED:
+                if len(self._unfinished) > MAX_UNFINISHED:
                     del self._unfinished[next(iter(self._unfinished))]
                     self._links.skip("missing_segment", 1)
             else:

@@ -7,7 +7,7 @@ import numpy as np
 from csi_rooms_measure.frames import Frames
 from csi_rooms_measure.links import NO_PEER, Heard, Links
 
-from . import fcs
+from .fcs import Checksums
 from .packets import Packets
 from .radiotap import BAD_FCS, HAS_FCS, PADDED, RATE_CLASSES, Radio
 from .reports import Bodies, Reports
@@ -22,8 +22,8 @@ _HEADER_BYTES[0x00::16] = _HEADER_BYTES[0x08::16] = 24  # management and data
 _HEADER_BYTES[[0x24, 0x44, 0x54, 0x84, 0x94, 0xA4, 0xB4, 0xE4, 0xF4]] = 16  # control, but for ACK, CTS and wrappers
 
 
-def decode(packets: Packets, radio: Radio, links: Links, reports: Reports) -> list[Frames]:
-    """The `rssi` and `bfi` frames of the watched devices."""
+def decode(packets: Packets, radio: Radio, links: Links, reports: Reports, checksums: Checksums) -> list[Frames]:
+    """Return the `rssi` and `bfi` frames of the watched devices."""
     block, starts = packets.block, packets.starts + radio.lengths
     has_fcs, whole = radio.flags & HAS_FCS > 0, packets.missing == 0
     ends = packets.ends - np.maximum(4 - packets.missing, 0) * has_fcs
@@ -42,8 +42,9 @@ def decode(packets: Packets, radio: Radio, links: Links, reports: Reports) -> li
     keep = links.watched(devices, keep)
     # The CRC does not cover the padding that some drivers put after a data frame's header.
     checked = np.flatnonzero(keep & has_fcs & whole & ~flagged & ~(data & (radio.flags & PADDED > 0)))
-    flagged[checked] = ~fcs.intact(block, starts[checked], packets.ends[checked])
     keep = links.sift(keep, flagged, "bad_fcs", devices)
+    flagged[checked] = checksums.failed(block, starts[checked], packets.ends[checked])
+    keep = links.sift(keep, flagged, "false_checksums" if checksums.never_right else "bad_fcs", devices)
     keep = links.sift(keep, (subtype == _PROBE_REQUEST) & (devices & _LOCAL > 0), "random_address", devices)
 
     from_access_point = management & (block.addresses(starts + 16) == devices)

@@ -6,7 +6,7 @@ from .arrays import Values
 
 
 def normalise(amplitudes: Values, parts: int = 1) -> Values:
-    """Divides each row by its mean, in place: gain control and scaling change from frame to frame.
+    """Divide each row by its mean, in place: gain control and scaling change from frame to frame.
 
     Returns (rows, parts): the sums, from before, of equal parts of each row.
     """

@@ -43,11 +43,14 @@ class BoardCounter:
         steps = np.diff(counters) % COUNTER_WRAP
         fell = (counters[1:] < counters[:-1]) & (steps > MAX_WRAP_STEP_MICROSECONDS)
         steps[fell] = np.where(counters[1:] < MAX_BOOT_MICROSECONDS, counters[1:], 0)[fell]
-        # A counter that falls and is back on the next frame had only lost a digit.
+        # A counter that falls or leaps, and is back on the next frame, was only garbled.
         double_steps = (counters[2:] - counters[:-2]) % COUNTER_WRAP
-        recovered = fell[:-1] & (double_steps <= MAX_WRAP_STEP_MICROSECONDS)
+        after_leap = fell[1:] & (steps[:-1] > MAX_WRAP_STEP_MICROSECONDS)
+        recovered = (fell[:-1] | after_leap) & (double_steps <= MAX_WRAP_STEP_MICROSECONDS)
         steps = np.where(recovered, double_steps - steps[:-1], steps[1:])
         microseconds = self._microseconds + steps.cumsum()
+        leaps = np.flatnonzero((recovered & after_leap)[1:])
+        microseconds[leaps] = microseconds[leaps + 1]
         self._last_two, self._microseconds = counters[-2:], int(microseconds[-1])
         return Elapsed(microseconds / 1e6, steps, fell[1:])
 

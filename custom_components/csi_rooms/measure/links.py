@@ -17,10 +17,11 @@ MAX_LINKS_PER_DEVICE = 64
 IDLE_SECONDS = 3600.0
 """Seconds of silence after which a link gives way to a new one of a device that has too many."""
 NO_PEER = -1
+_BROADCAST = 0xFFFF_FFFF_FFFF
 
 
 def address_text(address: int) -> str:
-    """A 48-bit number as a MAC address."""
+    """Write a 48-bit number as a MAC address."""
     return address.to_bytes(6).hex(":")
 
 
@@ -36,7 +37,7 @@ class Heard:
     levels: Values
 
     def grouped(self, chosen: Integers) -> tuple[Integers, Mask]:
-        """These frames with each link's together, and a mask, one longer, of where each link starts or ends."""
+        """Order these frames by link. Also returns a mask, one longer, of where each link starts or ends."""
         keys = [key[chosen] for key in (self.settings, self.peers, self.devices)]
         mixed = np.zeros(len(chosen), np.int64)
         for key in keys:
@@ -63,7 +64,7 @@ class Links:
         self._count = 0
 
     def watch(self, devices: Iterable[str] | None) -> None:
-        """Keeps only these devices from now on, and forgets the rest; None keeps all."""
+        """Keep only these devices from now on, and forget the rest. None keeps all."""
         if devices is None:
             self._watched = None
             return
@@ -75,13 +76,14 @@ class Links:
             del self.tally.by_device[device]
 
     def watched(self, devices: Integers, among: Mask) -> Mask:
-        """Which of the frames marked in `among` come from watched devices. The others are counted."""
+        """Mark the frames in `among` that come from watched devices, and count the others."""
+        among = self.sift(among, (devices == 0) | (devices == _BROADCAST), "no_transmitter")
         if self._watched is None:
             return among
         return self.sift(among, self._watched[self._watched.searchsorted(devices)] != devices, "not_watched")
 
     def sift(self, among: Mask, bad: Mask, reason: str, devices: Integers | None = None) -> Mask:
-        """`among` without the bad frames, which are counted. Pass `devices` once only watched ones are left."""
+        """Return `among` without the bad frames, and count those. Pass `devices` once only watched ones are left."""
         bad = bad & among
         count = int(np.count_nonzero(bad))
         if not count:
@@ -90,7 +92,7 @@ class Links:
         return among ^ bad
 
     def skip(self, reason: str, frames: int | Integers) -> None:
-        """Counts this many frames, or one for each of these watched devices."""
+        """Count this many frames, or one for each of these watched devices."""
         if count := frames if isinstance(frames, int) else len(frames):
             self.tally.skipped[reason] += count
         if self._watched is not None and not isinstance(frames, int):
@@ -106,7 +108,7 @@ class Links:
         describe: Callable[[int], str],
         measure: Callable[[Integers], tuple[Values, Values | None]],
     ) -> list[Frames]:
-        """The chosen frames, link by link. `measure` gives the values and phases of the frames it is asked for."""
+        """Return the chosen frames link by link. `measure` gives the values and phases of those it is asked for."""
         if not len(chosen):
             return []
         order, edges = heard.grouped(chosen)
@@ -137,7 +139,7 @@ class Links:
         ]
 
     def with_levels(self, heard: list[Frames]) -> list[Frames]:
-        """These amplitudes, and their signal levels as `rssi` links: a frame's amplitudes are relative to its level."""
+        """Add to amplitudes their signal levels as `rssi` links, since normalising has taken the level out."""
         if not heard:
             return []
         all_known = not np.isnan(np.concatenate([frames.levels for frames in heard])).any()
