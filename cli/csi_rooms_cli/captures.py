@@ -27,6 +27,8 @@ BEFORE_WALK_SECONDS = 120
 CHUNK_ROWS = 100_000
 CHUNK_LINKS = 10_000
 """The engine is handed this much at a time, which bounds memory and fits a window's `link`."""
+TOO_SHORT = "The recording is too short"
+"""How the note begins which says that no file is long enough to measure any device."""
 
 
 class Span(NamedTuple):
@@ -53,8 +55,6 @@ class Captures:
         """Every device heard so far."""
         self.notes: list[str] = []
         """What a person should know about the files, once all has been read."""
-        self.too_short = ""
-        """The note that says that no file is long enough to measure any device, if that is so."""
         self._wall_clock = True
 
     def windows(self) -> Iterator[Windows]:
@@ -101,11 +101,10 @@ class Captures:
         self._check_overlap(spans)
         self._check_visits(list(spans.values()))
         if (longest := max(last - first for first, last in spans.values())) < min_seconds:
-            self.too_short = (
-                f"The recording is too short: it lasts {longest:.0f} s, and a device needs at least {min_seconds} s to "
+            self.notes.append(
+                f"{TOO_SHORT}: it lasts {longest:.0f} s, and a device needs at least {min_seconds} s to "
                 "be measured. To place devices, record a guided walk or some hours of ordinary life."
             )
-            self.notes.append(self.too_short)
 
     def _lined_up(self, read: Read, phases: bool, spans: dict[Path, Span]) -> Iterator[tuple[_File, float]]:
         """Open each file, and say what to add to its times. `spans` has those of the files that were read so far."""
