@@ -34,13 +34,13 @@ def home_status(runtime: Runtime) -> HomeStatus:
     result, walk = runtime.latest.result, runtime.walk
     statuses = {device.placement.status for device in runtime.devices if device.placement and not device.area_id}
     for applies, status in (
+        (runtime.grouping.error, HomeStatus.ENGINE_ERROR),
         (not troubles, HomeStatus.NO_RECEIVER),
         (Trouble.TOKEN_REFUSED in troubles, HomeStatus.TOKEN_REFUSED),
         (any(troubles), HomeStatus.RECEIVER_DOWN),
         (runtime.history.write_error or not runtime.store.trusted, HomeStatus.CANNOT_SAVE),
         (walk.active, HomeStatus.WALKING),
         (runtime.grouping.running or walk.phase is Phase.FINISHING, HomeStatus.GROUPING),
-        (runtime.grouping.error, HomeStatus.ENGINE_ERROR),
         (Hearing.NO_RECEIVER in hearings, HomeStatus.STARTING),
         (hearings <= {Hearing.NO_ADDRESS, Hearing.IGNORED}, HomeStatus.NO_DEVICES),
         (hearings.isdisjoint({Hearing.HEARD, Hearing.QUIET}), HomeStatus.WAITING_FOR_FRAMES),

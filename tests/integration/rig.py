@@ -117,8 +117,8 @@ class Rig:
     def area(self, name):
         return self.areas.async_get_or_create(name).id
 
-    def add(self, name, area=None, mac=..., entities=("light",), device_class=None):
-        """Adds a device from an integration of its own, and returns its id."""
+    def add(self, name, area=None, mac=..., entities=("light",), device_class=None, modes=None, model=None):
+        """Adds a device from an integration of its own, and returns its id. `modes` are its light's colour modes."""
         self.macs[name] = mac = mac_address(len(self.ids) + 1) if mac is ... else mac
         entry = MockConfigEntry(domain="test")
         entry.add_to_hass(self.hass)
@@ -127,10 +127,17 @@ class Rig:
             identifiers={("test", name)},
             connections={(dr.CONNECTION_NETWORK_MAC, mac)} if mac else set(),
             name=name,
+            model=model,
         ).id
         for domain in entities:
             self.entities.async_get_or_create(
-                domain, "test", name, device_id=device_id, suggested_object_id=name, original_device_class=device_class
+                domain,
+                "test",
+                name,
+                device_id=device_id,
+                suggested_object_id=name,
+                original_device_class=device_class,
+                capabilities=modes and {"supported_color_modes": modes},
             )
         if area:
             self.put(name, area)

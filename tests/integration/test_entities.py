@@ -65,6 +65,35 @@ async def test_movement_shows_at_once_and_does_not_flap(rig, move):
     assert states == ["on", "off", "unavailable", "off"]
 
 
+async def test_an_areas_sensor_is_in_its_area_unless_a_person_takes_it_out(rig, move):
+    assert rig.entities.async_get(MOVEMENT).area_id == "kitchen"
+    for now in (True, False) * 2:
+        await move(now)
+        await rig.skip(HOLD + 1)
+    assert ([device.name for device in rig.home.devices], rig.home.knowledge.visits()) == (["lamp"], [])
+    rig.entities.async_update_entity(MOVEMENT, area_id=None)
+    await rig.restart()
+    assert rig.entities.async_get(MOVEMENT).area_id is None
+
+
+async def test_hold_and_sensitivity_are_set_for_each_area_beside_a_trace(rig, move, hass_ws_client):
+    await move(0.4)
+    assert rig.state(MOVEMENT) == "off"
+    await rig.act("set_movement", area_id="kitchen", sensitivity=90)
+    await rig.act("set_movement", area_id="kitchen", hold_seconds=300)
+    await move(0.4)
+    client = await hass_ws_client(rig.hass)
+    await client.send_json_auto_id({"type": "csi_rooms/movement/subscribe"})
+    await client.receive_json()
+    assert (await client.receive_json())["event"] == {"kitchen": {"probability": 0.4, "threshold": 0.205}}
+    await client.close()
+    await move(0.0)
+    await rig.skip(HOLD + 1)
+    assert rig.state(MOVEMENT) == "on"
+    await rig.skip(301)
+    assert rig.state(MOVEMENT) == "off"
+
+
 async def test_an_areas_entity_follows_its_name_and_goes_with_it(rig, move):
     for name in ("{{ 1 + 1 }}", "<img src=x onerror=alert(1)> {area}"):
         rig.areas.async_update("kitchen", name=name)

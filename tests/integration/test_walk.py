@@ -2,8 +2,10 @@
 
 import time
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
+from homeassistant.core import Context
 from homeassistant.exceptions import HomeAssistantError, ServiceValidationError
 from homeassistant.helpers.aiohttp_client import async_get_clientsession
 from homeassistant.util import dt as dt_util
@@ -11,7 +13,8 @@ from pytest_homeassistant_custom_component.common import async_capture_events
 
 from csi_rooms_simulator.record import record
 from csi_rooms_simulator.trials import START
-from custom_components.csi_rooms.placement import walk
+from custom_components.csi_rooms.panel.views import home_view
+from custom_components.csi_rooms.placement import walk, walk_feedback
 from custom_components.csi_rooms.placement.walk import Phase
 from custom_components.csi_rooms.placement.walked_rooms import KEPT_PER_AREA
 
@@ -24,9 +27,9 @@ async def hurried(rig, engine, idle_collector, monkeypatch):
     ahead = timedelta()
     monkeypatch.setattr(walk, "_now", lambda: (dt_util.utcnow() + ahead).timestamp())
 
-    async def stroll(area, seconds=46):
+    async def stroll(area, seconds=46, **data):
         nonlocal ahead
-        await rig.act("walk_room", area_id=rig.area(area))
+        await rig.act("walk_room", area_id=rig.area(area), **data)
         ahead += timedelta(seconds=seconds)
         if seconds > walk.ROOM_SECONDS:
             await rig.skip(seconds)
@@ -117,7 +120,60 @@ async def test_a_walk_left_alone_finishes_by_itself(rig, engine, hurried):
     await rig.skip(walk.ABANDONED_SECONDS + 1)
     await rig.until(lambda: rig.home.walk.phase is Phase.DONE)
     await hurried(False)
-    assert visited(engine) == [("kitchen", 45)]
+    assert (visited(engine), engine.calls[-1]["complete"]) == ([("kitchen", 45)], False)
+
+
+async def test_a_room_is_renamed_redone_or_dropped_at_any_time(rig, engine, hurried):
+    await rig.stroll("Hall", 30)
+    await rig.stroll("Hall", 0)  # A double tap.
+    await rig.act("edit_walk", room_id=rig.home.walk.current.room.id, area_id=rig.area("Den"))
+    await rig.stroll("Kitchen")
+    await rig.stroll("Study")
+    await rig.stroll("Kitchen", 25, redo=True)
+    engine.says({"lamp": "Den"})
+    rooms = {own["area_id"]: own["room_id"] for own in (await rig.act("finish_walk", complete=True))["rooms"]}
+    assert (list(rooms), len(visited(engine)), engine.calls[-1]["complete"]) == (["den", "study", "kitchen"], 3, True)
+
+    await rig.restart()
+    engine.says({})
+    await rig.act("edit_walk", room_id=rooms["den"], area_id="hall")
+    assert rig.where("lamp") is None
+    await rig.act("edit_walk", room_id=rooms["study"])
+    await rig.act("regroup")
+    assert ([room for room, _ in visited(engine)], engine.calls[-1]["complete"]) == (["hall", "kitchen"], False)
+    with pytest.raises(ServiceValidationError, match="no longer remembered"):
+        await rig.act("edit_walk", room_id=rooms["study"])
+
+
+async def test_a_second_person_is_refused_or_takes_over_openly(rig, hurried, hass_admin_user):
+    admin = Context(user_id=hass_admin_user.id)
+    await rig.stroll("Hall", 40, context=admin, walker="one phone")
+    for action in ("walk_room", "check_lights", "finish_walk", "cancel_walk"):
+        data = {"area_id": rig.area("Den")} if action in ("walk_room", "check_lights") else {}
+        with pytest.raises(ServiceValidationError, match="Someone else"):
+            await rig.act(action, admin, walker="another", **data)
+    await rig.stroll("Den", context=admin, walker="another", take_over=True)
+    assert (rig.home.walk.walked, home_view(rig.home)["walker"]["id"]) == (["den"], "another")
+
+
+async def test_a_room_in_which_a_receiver_falls_silent_is_not_done(rig, flat, hurried, monkeypatch):
+    monkeypatch.setattr(walk_feedback, "SILENT_SECONDS", 0.5)
+    with patch.object(rig.home.receivers, "async_live", return_value=record(flat[0], START, START + 4, 1)):
+        await rig.stroll("Hall", 40)
+        await rig.until(lambda: home_view(rig.home)["walk"]["silent"])
+        assert (await rig.act("finish_walk"))["walk_again"] == ["hall"]
+    assert rig.home.knowledge.visits() == []
+
+
+async def test_an_error_in_the_live_view_does_not_end_the_lease(rig, hurried, caplog):
+    receivers = rig.home.receivers
+    with (
+        patch.object(walk_feedback.WalkFeedback, "async_responses", side_effect=ValueError),
+        patch.object(receivers, "async_walk", wraps=receivers.async_walk) as lease,
+    ):
+        await rig.stroll("Hall", 0)
+        await rig.until(lambda: lease.call_count >= 4)
+    assert caplog.text.count("its live view has failed") == 1
 
 
 async def test_deleting_the_area_being_walked_ends_that_room_and_unloading_ends_the_pinging(rig, hurried):

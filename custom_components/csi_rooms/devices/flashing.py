@@ -53,6 +53,7 @@ class Flasher:
         self._flashes: dict[str, asyncio.Task[None]] = {}
         self._switched: set[str] = set()
         """The lights that have not yet been switched back."""
+        self._blinking: set[str] = set()
         self._next_command: defaultdict[str | None, float] = defaultdict(float)
         self._ending = False
 
@@ -113,10 +114,14 @@ class Flasher:
 
     async def async_blink(self, lights: Collection[str]) -> None:
         """Flashes lights twice, and returns once they are as they were. Asking again meanwhile adds nothing."""
+        if not self._blinking.isdisjoint(lights):
+            return
+        self._blinking.update(lights)
         try:
-            for _ in range(BLINKS if self._flashes.keys().isdisjoint(lights) else 0):
+            for _ in range(BLINKS):
                 await self.async_flash(lights)
         finally:
+            self._blinking.difference_update(lights)
             if flashes := [self._flashes[light] for light in lights if light in self._flashes]:
                 await asyncio.wait(flashes, timeout=REPORT_TIMEOUT_SECONDS * 2)
 
