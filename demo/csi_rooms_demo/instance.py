@@ -84,11 +84,12 @@ class Instance:
         *,
         python: Path | str = sys.executable,
         config: Mapping[str, Any] | None = None,
+        port: int | None = None,
     ) -> None:
         """`python` picks the Home Assistant to run, and `config` is added to its configuration.yaml."""
         self.folder = folder
         self.devices = list(devices)
-        self.port = free_port()
+        self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._python = python
         self._config = config or {}
