@@ -1,15 +1,32 @@
 """Simulated voice satellites, which are given words instead of sound."""
 
+import asyncio
+
 from homeassistant.components import conversation
 from homeassistant.components.assist_pipeline import PipelineEvent
-from homeassistant.components.assist_satellite import AssistSatelliteConfiguration, AssistSatelliteEntity
+from homeassistant.components.assist_satellite import (
+    AssistSatelliteAnnouncement,
+    AssistSatelliteConfiguration,
+    AssistSatelliteEntity,
+    AssistSatelliteEntityFeature,
+)
 from homeassistant.core import Context
 
 from .entity import SimulatedEntity, platform
 
+SOUND_SECONDS = 0.5
+"""About as long as a chime."""
+
 
 class Satellite(SimulatedEntity, AssistSatelliteEntity):
     """Hands what it hears to Home Assistant's own conversation agent."""
+
+    _attr_supported_features = AssistSatelliteEntityFeature.ANNOUNCE
+
+    async def async_announce(self, announcement: AssistSatelliteAnnouncement) -> None:
+        """Lets a person in the room notice the sound."""
+        self.hass.bus.async_fire("simulated_shown", {"name": self.device_name})
+        await asyncio.sleep(SOUND_SECONDS)
 
     async def async_hear(self, text: str) -> str:
         """Returns the spoken answer."""
