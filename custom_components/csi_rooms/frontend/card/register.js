@@ -1,1 +1,1 @@
-import"../chunks/chunk-SU5MBJPV.js";import"../chunks/chunk-HZWT6QKO.js";customElements.whenDefined("home-assistant").then(async()=>{let{registerCard:e}=await import("../chunks/card-3K6XCLD2.js");return e()});
+import"../chunks/chunk-VIDAKMSY.js";import"../chunks/chunk-HZWT6QKO.js";customElements.whenDefined("home-assistant").then(async()=>{let{registerCard:e}=await import("../chunks/card-RHLK65XJ.js");return e()});

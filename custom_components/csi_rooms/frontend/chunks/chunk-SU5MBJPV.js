@@ -1,1 +1,0 @@
-var a=["en"];export{a};

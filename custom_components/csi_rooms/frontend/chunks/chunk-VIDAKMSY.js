@@ -1,0 +1,1 @@
+var d=["de","en","es","fr","it","nl"];export{d as a};
