@@ -1,49 +1,40 @@
-"""Fits the engine's networks. Seeded; takes about three hours on two cores, 8 GB of memory and 16 GB of disk."""
+"""Fits the engine's networks on the simulator. Seeded. From nothing it takes some hours, and 8 GB of memory."""
 
 import argparse
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from functools import lru_cache, partial
+import subprocess
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from . import mobile, movement, placing
+from csi_rooms_engine.nn import network
+
 from .descent import descend
-from .homes import ODD, USUAL, Example, measure_home
+from .recipes import RECIPES, fit_all
 
-type Homes = Callable[[range], list[Example]]
-
-
-def fit_placing(homes: Homes) -> None:
-    """On usual homes first, and then more gently on fresh ones, of which some are odd."""
-    descend("placing", homes(USUAL), placing.draw, placing.loss, steps=10_000, batch=8, rate=0.006)
-    descend("placing", homes(ODD), placing.draw, placing.loss, steps=8000, batch=8, rate=0.003, resume=True)
-
-
-def fit_movement(homes: Homes) -> None:
-    placed = list(filter(None, map(movement.place, homes(ODD))))
-    descend("movement", placed, movement.draw, movement.loss, steps=20_000, batch=8, rate=0.006)
-
-
-def fit_mobile(homes: Homes) -> None:
-    descend("mobile", homes(ODD), mobile.draw, mobile.loss, steps=3000, batch=1, rate=0.005)
+SIZES = {
+    "first_seed": (int, "of the simulated homes"),
+    "homes": (int, "how many to simulate"),
+    "steps": (int, "of gradient descent"),
+    "rate": (float, "the highest learning rate; about a third of the usual one suits --resume"),
+}
 
 
 def main() -> None:
-    fits = {"placing": fit_placing, "movement": fit_movement, "mobile": fit_mobile}
+    names = [recipe.name for recipe in RECIPES]
     parser = argparse.ArgumentParser("scripts/fit", description=__doc__)
-    parser.add_argument("networks", nargs="*", choices=fits, help="all by default; movement builds on placing")
-    parser.add_argument("--cache", type=Path, help="keeps the simulated homes; empty it when the simulator changes")
+    parser.add_argument("networks", nargs="*", choices=names, help="all by default; refit movement after placing")
+    parser.add_argument("--resume", action="store_true", help="start from the shipped weights, with new features at 0")
+    parser.add_argument("--cache", type=Path, help="keeps homes and checkpoints; empty it when the simulator changes")
+    for name, (kind, meaning) in SIZES.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", type=kind, help=meaning)
     args = parser.parse_args()
-    with TemporaryDirectory() as scratch, ProcessPoolExecutor() as pool:
-        (cache := args.cache or Path(scratch)).mkdir(parents=True, exist_ok=True)
-
-        @lru_cache(1)
-        def homes(seeds: range) -> list[Example]:
-            return list(filter(None, pool.map(partial(measure_home, cache=cache), seeds, chunksize=50)))
-
-        for name in args.networks or fits:
-            fits[name](homes)
+    sizes = {name: size for name in SIZES if (size := getattr(args, name)) is not None}
+    if any(size <= 0 for size in sizes.values()):
+        parser.error("seeds, homes, steps and rates must be above 0")
+    recipes = [replace(recipe, **sizes) for recipe in RECIPES if recipe.name in (args.networks or names)]
+    commit = subprocess.check_output(["git", "describe", "--always", "--dirty", "--exclude=*"], text=True).strip()
+    with TemporaryDirectory() as scratch:
+        fit_all(recipes, descend, args.cache or Path(scratch), network.FOLDER, commit, args.resume)
 
 
 if __name__ == "__main__":

@@ -110,7 +110,8 @@ def random_house(
     sizes, usual = np.ptp(plan.boxes, axis=1).prod(1), rng.uniform(1.5, 3.4)
     counts = rng.poisson(((devices_a_room or usual) - 0.9) * sizes / sizes.mean()) + (rng.random(rooms) < 0.92)
     mix, best_snr, uneven_power = rng.dirichlet([3, 1, 3, 1.5, 1.5]), rng.uniform(20, 36), rng.uniform(0, 4)
-    spots = [mounted(plan, room, rng.choice(list(MOUNTS), p=mix), rng) for room in np.repeat(range(rooms), counts)]
+    device_rooms = np.repeat(range(rooms), counts).tolist()
+    spots = [mounted(plan, room, rng.choice(list(MOUNTS), p=mix), rng) for room in device_rooms]
     order = np.argsort(rng.random(rooms) - 0.5 * (np.arange(rooms) == 0))  # the first favours the living room
     stands = [mounted(plan, room, rng.choice(["plug", "lamp", "shelf"]), rng) for room in np.resize(order, receivers)]
     points = [mounted(plan, room, "shelf", rng) for room in rng.permutation(rooms)[:access_points].tolist()]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from csi_rooms_engine.movement.live import AGES
+from csi_rooms_engine.movement.gauge import AGES_SECONDS
 from csi_rooms_engine.types.records import Windows
 
 from .plan import Plan
@@ -33,9 +33,9 @@ def live_views(trial: Trial, start: float, end: float) -> Iterator[tuple[Windows
     That is None while someone stirs on a seat, enters or leaves, when either answer is fair.
     """
     plan, ends = trial.home.plan, np.arange(start // 1 + SECONDS, end, SECONDS)
-    windows = record(trial.home, start - AGES[-1], end, 1)
+    windows = record(trial.home, start - AGES_SECONDS[-1], end, 1)
     rows = windows.rows[np.argsort(windows.rows["start"], stable=True)]
-    spans = rows["start"].searchsorted([ends - AGES[-1], ends]).T
+    spans = rows["start"].searchsorted([ends - AGES_SECONDS[-1], ends]).T
     sways = stirring(plan, trial.people, ends[:, None] - np.arange(SECONDS) - 0.5).swapaxes(0, 1)
     for (first, last), then in zip(spans, sways, strict=True):
         states = [True if (own > AFOOT).mean() > 0.5 else False if own.max() < STILL else None for own in then]

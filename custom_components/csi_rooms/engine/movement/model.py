@@ -1,37 +1,54 @@
 """Which rooms have movement, where it was at past moments, and which rooms adjoin."""
 
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Mapping, Sequence
+from itertools import combinations, compress
 
 import numpy as np
 
 from ..nn.network import fitted, probability
 from ..preprocessing.activity import Activity
-from ..preprocessing.grid import SLOT, Floats
+from ..preprocessing.grid import COLUMN_SECONDS, Floats
 from ..rooms.inference import Inference
-from ..types.records import Windows
+from ..types.records import ReceiverSite, Windows
 from . import live
+from .gauge import Gauge
 
-AFOOT = 0.6
-"""The probability at which a room has movement. Real rooms are empty more often than those of the fitting."""
-FEWEST_MOMENTS = 6
+MIN_MOMENTS = 6
 """Firings of a sensor, during movement, from which its room can be told."""
+MIN_SHARE = 0.35
+"""A sensor's room must have had movement in this share of them."""
+MIN_LEAD, LEAD_DEVIATION = 0.1, 0.4
+"""Its lift must also lead the next room's by MIN_LEAD + LEAD_DEVIATION / sqrt(moments): about one standard error."""
+
+
+def beside_receivers(
+    receivers: Mapping[str, ReceiverSite], devices: Sequence[str], rooms: Sequence[str], members: Floats
+) -> dict[str, set[str]]:
+    """The devices in each receiver's room: the room that a person gave it, or else the one that it was found in."""
+    occupants = {room: set(compress(devices, own)) for room, own in zip(rooms, members, strict=True)}
+    return {
+        receiver: own
+        for receiver, site in receivers.items()
+        for room, own in occupants.items()
+        if (room == site.room if site.room else site.device in own)
+    }
 
 
 class Movement:
     """Where the movement is, and was, in a home whose devices have been placed."""
 
-    threshold: float = AFOOT
-    """The probability above which a room has movement, unless a person has set another."""
+    threshold: float = 0.6
+    """The probability above which a room has movement. Real rooms are empty more often than those of the fitting."""
 
     def __init__(self, activity: Activity, inference: Inference, rooms: Sequence[str], members: Floats) -> None:
         """`members` is (zones, devices), and 1 where a device is in the zone: `rooms`, then groups without a name."""
         self.rooms = tuple(rooms)
         """The rooms that it can watch."""
-        self._gauge, self._members = live.Gauge(activity), members[: len(rooms)]
-        self._heeded = live.heed(fitted("movement"), inference.pairs, self._members, np.ones(members.shape[1], "f"))
+        self._net, self._members = fitted("movement", **live.FEATURES), members[: len(rooms)]
+        self._gauge = Gauge(activity, beside_receivers(inference.receivers, activity.devices, rooms, self._members))
+        self._attention = live.attend(self._net, inference.pairs, self._members, np.ones(members.shape[1], np.float32))
 
-        together = [scene.activity for scene in inference.scenes if scene.together]  # their columns come first
+        together = [scene.activity for scene in inference.scenes]
         starts = np.concatenate([own.starts for own in together])
         order = np.argsort(starts, stable=True)
         self._starts, self._seconds = starts[order], np.concatenate([own.seconds for own in together])[order]
@@ -53,20 +70,21 @@ class Movement:
         """The probability of movement in each room as these live windows end; None if none of its devices was heard."""
         ends = np.array([(recent.rows["start"] + recent.rows["seconds"]).max(initial=0)], float)
         features, heard = self._gauge.read(recent, ends)
-        logits = live.run(fitted("movement"), features, heard, self._heeded, self._members)
+        logits = live.run(self._net, features, heard, self._attention, self._members)
         answers = zip(self.rooms, probability(logits[:, 0]).tolist(), self._members @ heard[:, 0], strict=True)
         return {room: chance if witnesses else None for room, chance, witnesses in answers}
 
     def locate(self, times: Sequence[float]) -> tuple[str, float] | None:
         """The room where the movement was at these past moments, and its share of them, if one room stands out."""
         # A sensor fires as someone comes in, so the window that follows is the one in which they are inside.
-        moments = np.asarray(times) + SLOT / 2
+        moments = np.asarray(times) + COLUMN_SECONDS / 2
         columns = np.searchsorted(self._starts, moments, "right") - 1
         columns = np.unique(columns[(columns >= 0) & (moments < (self._starts + self._seconds)[columns])])
-        if len(columns) < FEWEST_MOMENTS or not self.rooms:
+        if len(columns) < MIN_MOMENTS or not self.rooms:
             return None
         then, usually = self._past[:, columns].mean(1, dtype=float), self._past.mean(1, dtype=float)
-        lift = (then - usually) / (1.05 - usually)
+        lift = (then - usually) / (1.05 - usually)  # the share of the possible rise, which never divides by zero
         best = int(lift.argmax())
-        clear = then[best] > 0.35 and lift[best] - max(0, *np.delete(lift, best), 0) > 0.1 + 0.4 / np.sqrt(len(columns))
+        lead = lift[best] - np.delete(lift, best).max(initial=0)
+        clear = then[best] > MIN_SHARE and lead > MIN_LEAD + LEAD_DEVIATION / np.sqrt(len(columns))
         return (self.rooms[best], float(then[best])) if clear and best < len(self.rooms) else None

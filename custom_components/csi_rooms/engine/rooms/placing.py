@@ -8,20 +8,26 @@ It keeps some numbers for each node at each moment, and some for each pair of no
    stands out.
 
 Later rounds read each moment beside the node's likely room-mates, which tells its room from the one behind a wall.
+The sizes of the layers are free choices: larger ones fitted no better. Small constants keep divisors above zero.
 """
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..nn.network import Array, Network
-from .inputs import Strip
+from .inputs import STRIP_FEATURES, Relation, Strip
 
-ROUNDS, WIDTH, PAIR_WIDTH, COMPARISONS, HEADS = 3, 32, 32, 12, 2
-BLOCK = 8
-"""A strip's length is a multiple of this."""
+FEATURES = {"input": STRIP_FEATURES, "relations": Relation._fields}
+ROUNDS, REASONING_STEPS = 3, 2
+WIDTH, PAIR_WIDTH, PAIR_HIDDEN_WIDTH = 32, 32, 48
+COMPARISONS, MATE_HEADS, MATE_WIDTH = 12, 2, 16
+BLOCK_COLUMNS = 8
+"""The longest context is read in blocks of this many columns, so a strip's length is a multiple of it."""
 
 
 class Round(NamedTuple):
+    """What the network believes after a round."""
+
     logits: Array
     """(nodes, nodes). For a device and a room they are against the device being in a room without a name."""
     doors: Array
@@ -35,70 +41,80 @@ def run(net: Network, strips: Iterable[Strip], relations: Array, real: Array) ->
 
     `real` is 1 for each node, and 0 for padding.
     """
-    others, is_device = real * (1 - net.xp.eye(len(real), dtype=real.dtype)), relations[0, 0, :, None]
+    others, is_device = real * (1 - net.xp.eye(len(real), dtype=real.dtype)), devices_of(relations)[:, None]
     states = [Strip(net.relu(net.linear("input", features, WIDTH)), heard) for features, heard in strips]
     pairs, mates, rounds = net.linear("relations", relations, PAIR_WIDTH), None, list[Round]()
     for name in map(str, range(ROUNDS)):
         if rounds:
-            mates = net.attention(net.linear(f"{name}.mates", pairs, HEADS), others)
+            mates = net.attention(net.linear(f"{name}.mates", pairs, MATE_HEADS), others)
         for number, state in enumerate(states):
             states[number] = _read(net, f"{name}.read", state, is_device, mates)
         pairs = pairs + net.linear(f"{name}.compared", _compare(net, f"{name}.compare", states), PAIR_WIDTH)
-        for step in range(2):
+        for step in range(REASONING_STEPS):
             pairs = _reason(net, f"{name}.reason{step}", pairs, others)
         logits, doors = net.linear(f"{name}.answer", pairs, 2)
         rounds.append(Round(logits, (doors + doors.T) / 2, pairs))
     return rounds, [net.linear("afoot", state.features, 1)[0] for state in states]
 
 
-def across_devices(net: Network, values: Array, heard: Array) -> Array:
-    """From (12, nodes, columns): what the home as a whole shows, and what its most telling devices do."""
-    weights = net.exp(values[:4]) * heard
+def devices_of(relations: Array) -> Array:
+    """(nodes,): 1 for each device, and 0 for rooms and padding."""
+    return Relation(*relations).second_is_device[0]  # type: ignore[index]
+
+
+def across_devices(net: Network, name: str, features: Array, heard: Array) -> Array:
+    """(12, columns): what the most telling devices show, how telling they are, and the mean over all devices."""
+    logits, telling, plain = net.split(name, features, 4, 4, 4)
+    weights = net.exp(logits) * heard
     total = weights.sum(1) + 1e-3
-    mean = (values[8:] * heard).sum(1) / (heard.sum(0) + 1e-3)
-    return net.join((values[4:8] * weights).sum(1) / total, net.xp.log(total) / 2, mean)
+    mean = (plain * heard).sum(1) / (heard.sum(0) + 1e-3)
+    return net.join((telling * weights).sum(1) / total, net.xp.log(total) / 2, mean)
 
 
 def _around(net: Network, values: Array, reach: int) -> Array:
-    """The mean over this many steps of time on each side."""
+    """The sum over this many steps of time on each side, scaled to keep the variance of noise."""
     steps, padded = values.shape[-1], net.xp.pad(values, ((0, 0), (0, 0), (reach, reach)))
     return sum(padded[..., at : at + steps] for at in range(2 * reach + 1) if at != reach) / (2 * reach) ** 0.5
 
 
 def _read(net: Network, name: str, state: Strip, is_device: Array, mates: Array | None) -> Strip:
     features, heard = state
-    told = net.linear(f"{name}.tell", features, 16) * heard
-    blocks = told[12:].reshape(4, len(heard), -1, BLOCK).mean(-1)
-    parts = [features, _around(net, told[:8], 1), _around(net, told[8:12], 3)]
-    parts.append(net.xp.repeat(blocks + _around(net, blocks, 1) / 2, BLOCK, -1))
+    near, wider, widest = (part * heard for part in net.split(f"{name}.context", features, 8, 4, 4))
+    blocks = widest.reshape(len(widest), len(heard), -1, BLOCK_COLUMNS).mean(-1)
+    parts = [features, _around(net, near, 1), _around(net, wider, 3)]
+    parts.append(net.xp.repeat(blocks + _around(net, blocks, 1) / 2, BLOCK_COLUMNS, -1))
     if mates is not None:
-        shown = (net.linear(f"{name}.show", features, 16) * heard).reshape(HEADS, -1, *heard.shape)
-        parts.append((mates[:, None] @ shown).reshape(16, *heard.shape))
-    home = across_devices(net, net.linear(f"{name}.pool", features, 12), heard * is_device)
+        values = (net.linear(f"{name}.values", features, MATE_WIDTH) * heard).reshape(MATE_HEADS, -1, *heard.shape)
+        parts.append((mates[:, None] @ values).reshape(MATE_WIDTH, *heard.shape))
+    home = across_devices(net, f"{name}.pool", features, heard * is_device)
     hidden = net.linear(f"{name}.own", net.join(*parts), WIDTH) + net.linear(f"{name}.home", home, WIDTH)[:, None]
     return Strip(features + net.linear(f"{name}.out", net.relu(hidden), WIDTH), heard)
 
 
 def _compare(net: Network, name: str, states: Sequence[Strip]) -> Array:
-    """The second node's means in moments that the first picks, how many such moments there are, and correlations."""
+    """The second node's means in the moments that the first attends to, how many those are, and their correlations."""
     total = sum((features * heard).sum(-1) for features, heard in states)
-    centre = net.linear(f"{name}.follow", total / (sum(heard.sum(-1) for _, heard in states) + 1e-3), COMPARISONS)
-    sums = 0
+    mean = total / (sum(heard.sum(-1) for _, heard in states) + 1e-3)
+    centre = net.linear(f"{name}.correlate", mean, COMPARISONS)[..., None]
+    responses, moments, products, squares = 0, 0.01, 0, 0.1
     for features, heard in states:
-        picked = net.exp(net.linear(f"{name}.pick", features, COMPARISONS)) * heard
-        shown = net.linear(f"{name}.show", features, COMPARISONS) * heard
-        followed = (net.linear(f"{name}.follow", features, COMPARISONS) - centre[..., None]) * heard
-        products = [picked @ shown.mT, picked @ heard.T, followed @ followed.mT, followed**2 @ heard.T]
-        sums = sums + net.xp.stack(products)
-    responses, moments, products, squares = sums + net.xp.array([0, 0.01, 0, 0.1], "float32")[:, None, None, None]
-    return net.join(responses / moments, net.xp.log(moments) / 4, 2 * products / net.xp.sqrt(squares * squares.mT))
+        weights = net.exp(net.linear(f"{name}.attention", features, COMPARISONS)) * heard
+        values = net.linear(f"{name}.values", features, COMPARISONS) * heard
+        centred = (net.linear(f"{name}.correlate", features, COMPARISONS) - centre) * heard
+        responses, moments = responses + weights @ values.mT, moments + weights @ heard.T
+        products, squares = products + centred @ centred.mT, squares + centred**2 @ heard.T
+    correlations = products / net.xp.sqrt(squares * net.xp.swapaxes(squares, -1, -2))
+    return net.join(responses / moments, net.xp.log(moments) / 4, 2 * correlations)
 
 
 def _reason(net: Network, name: str, pairs: Array, others: Array) -> Array:
-    scaled = pairs / net.xp.sqrt((pairs**2).mean(0) + 1e-3)
-    told = net.linear(f"{name}.tell", scaled, 48)
-    through = net.attention(told[:8], others) @ told[8:16]
-    node = net.join((told[16:32] - 30 * (1 - others)).max(-1), net.xp.diagonal(scaled, 0, 1, 2))
-    hidden = net.linear(f"{name}.own", net.join(scaled, told[32:].mT, through, through.mT), 48)
-    hidden += net.linear(f"{name}.first", node, 48)[..., None] + net.linear(f"{name}.second", node, 48)[:, None]
+    """Reads each pair beside its mirror image, the paths through a third node, and each node's strongest pair."""
+    scaled = net.normalise(pairs)
+    logits, values, rivals, mirrored = net.split(f"{name}.context", scaled, 8, 8, 16, 16)
+    through = net.attention(logits, others) @ values
+    strongest = (rivals - 30 * (1 - others)).max(-1)  # 30 is enough to keep padding from ever being the largest
+    node = net.join(strongest, net.xp.diagonal(scaled, 0, 1, 2))
+    hidden = net.linear(f"{name}.own", net.join(scaled, mirrored.mT, through, through.mT), PAIR_HIDDEN_WIDTH)
+    first, second = (net.linear(f"{name}.{which}", node, PAIR_HIDDEN_WIDTH) for which in ("first", "second"))
+    hidden += first[..., None] + second[:, None]
     return pairs + net.linear(f"{name}.out", net.relu(hidden), PAIR_WIDTH)
