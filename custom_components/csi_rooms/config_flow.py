@@ -21,11 +21,13 @@ from homeassistant.helpers.service_info.hassio import HassioServiceInfo
 
 from .const import DOMAIN, SUBENTRY_COLLECTOR
 from .options_flow import CsiRoomsOptionsFlow
+from .receivers.collector.connection import SUBENTRY_ID, TROUBLE, async_find_reauth
 from .receivers.collector.flow import CollectorSteps
+from .receivers.protocol import Trouble
 
 
 class CsiRoomsConfigFlow(CollectorSteps[ConfigFlowResult], ConfigFlow, domain=DOMAIN):
-    """Adds a collector, and the home with the first."""
+    """Sets up the home, with or without a collector. Once there is a home, it adds collectors to that."""
 
     VERSION = 1
 
@@ -47,8 +49,18 @@ class CsiRoomsConfigFlow(CollectorSteps[ConfigFlowResult], ConfigFlow, domain=DO
 
     @override
     async def async_step_user(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
-        """Asks where the collector is."""
-        return await self._async_ask("user", user_input)
+        """Asks for one confirmation. Nodes are found by themselves, so only a collector's owner fills anything in."""
+        if self._home_entry():
+            return await self.async_step_collector(user_input)
+        if user_input is not None and not any(user_input.get(key, "").strip() for key in (CONF_HOST, CONF_TOKEN)):
+            return await self._async_create_home()
+        return await self._async_ask("user", user_input, self.OPTIONAL_SCHEMA)
+
+    async def async_step_collector(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
+        """Asks where a collector for the existing home is."""
+        if user_input is not None and CONF_HOST not in user_input:  # Another flow has just made the home.
+            return self.async_abort(reason="home_exists")
+        return await self._async_ask("collector", user_input)
 
     @override
     async def async_step_hassio(self, discovery_info: HassioServiceInfo) -> ConfigFlowResult:
@@ -68,12 +80,13 @@ class CsiRoomsConfigFlow(CollectorSteps[ConfigFlowResult], ConfigFlow, domain=DO
         return await self.async_step_hassio_confirm()
 
     async def async_step_hassio_confirm(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
-        """One click."""
+        """Asks whether to use the add-on's collector."""
         return await self._async_ask("hassio_confirm", user_input, probatio.Schema({}))
 
     async def async_step_reauth(self, entry_data: Mapping[str, Any]) -> ConfigFlowResult:
         """A collector has refused our token, or shown another certificate."""
-        self._edit(self._get_reauth_entry().subentries[entry_data["subentry_id"]])
+        subentry = self._get_reauth_entry().subentries[entry_data[SUBENTRY_ID]]
+        self._edit(subentry, token_refused=entry_data.get(TROUBLE) != Trouble.CERTIFICATE)
         return await self.async_step_reauth_confirm()
 
     async def async_step_reauth_confirm(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
@@ -85,18 +98,21 @@ class CsiRoomsConfigFlow(CollectorSteps[ConfigFlowResult], ConfigFlow, domain=DO
         subentry = ConfigSubentry(
             data=MappingProxyType(self._settings),
             subentry_type=SUBENTRY_COLLECTOR,
-            title=self._title or self._settings[CONF_HOST],
+            title=self._free_title(self._title or self._settings[CONF_HOST]),
             unique_id=collector_id,
         )
         if (entry := self._home_entry()) is None:
-            # Core deletes an entry that has an add-on's unique id when the add-on is removed.
-            await self.async_set_unique_id(DOMAIN, raise_on_progress=False)
-            return self.async_create_entry(title="CSI Rooms", data={}, subentries=[subentry.as_dict()])
+            return await self._async_create_home(subentry)
         if self._edited:
             self._update(entry, self._edited, collector_id)
             return self.async_abort(reason="reauth_successful")
         self.hass.config_entries.async_add_subentry(entry, subentry)
         return self.async_abort(reason="collector_added")
+
+    async def _async_create_home(self, *collectors: ConfigSubentry) -> ConfigFlowResult:
+        # Core deletes an entry that has an add-on's unique id when the add-on is removed.
+        await self.async_set_unique_id(DOMAIN, raise_on_progress=False)
+        return self.async_create_entry(title="CSI Rooms", data={}, subentries=[own.as_dict() for own in collectors])
 
 
 class CollectorFlow(CollectorSteps[SubentryFlowResult], ConfigSubentryFlow):
@@ -112,7 +128,9 @@ class CollectorFlow(CollectorSteps[SubentryFlowResult], ConfigSubentryFlow):
 
     async def async_step_reconfigure(self, user_input: dict[str, Any] | None = None) -> SubentryFlowResult:
         """Asks where it is now."""
-        self._edit(self._get_reconfigure_subentry())
+        subentry = self._get_reconfigure_subentry()
+        refusals = async_find_reauth(self.hass, subentry.subentry_id, Trouble.TOKEN_REFUSED)
+        self._edit(subentry, token_refused=bool(refusals))
         return await self._async_ask(SOURCE_RECONFIGURE, user_input)
 
     @override
@@ -120,4 +138,5 @@ class CollectorFlow(CollectorSteps[SubentryFlowResult], ConfigSubentryFlow):
         if self._edited:
             self._update(self._get_entry(), self._edited, collector_id)
             return self.async_abort(reason="reconfigure_successful")
-        return self.async_create_entry(title=self._settings[CONF_HOST], data=self._settings, unique_id=collector_id)
+        title = self._free_title(self._settings[CONF_HOST])
+        return self.async_create_entry(title=title, data=self._settings, unique_id=collector_id)

@@ -1,14 +1,19 @@
 """What the rest of the integration knows of a receiver. Nothing here tells how it is reached."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
-from ..engine.types.records import Windows
+from ..engine import Windows
+from .report import Problem, Radio
 
 MAX_TARGETS = 2000
-"""Addresses that are listened for."""
+"""Addresses that are listened for. A collector refuses more."""
+FIRST_HEARING_SECONDS = 45
+"""A device's silence means nothing for this long after it is named: a collector may need to find its channel."""
+MIN_FRAMES_PER_SECOND = 0.03
+"""Below this rate a device counts as unheard. Its frames are then too far apart to be compared with each other."""
 
 
 class Trouble(StrEnum):
@@ -19,6 +24,20 @@ class Trouble(StrEnum):
     CERTIFICATE = "certificate"
     INCOMPATIBLE = "incompatible"
     BAD_RESPONSE = "bad_response"
+
+
+class PingState(StrEnum):
+    """How pinging a device goes. The collector's API uses the same words."""
+
+    OFF = "off"
+    NO_ADDRESS = "no_address"
+    NOT_PRIVATE = "not_private"
+    NOT_ON_SUBNET = "not_on_subnet"
+    ADDRESS_TAKEN = "address_taken"
+    """Another device has its IP address."""
+    CANNOT_PING = "cannot_ping"
+    UNANSWERED = "unanswered"
+    ANSWERED = "answered"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,19 +62,6 @@ class Reception:
     """It is to be pinged, but its IP address is not known."""
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
-    """Something for Repairs to report."""
-
-    key: str
-    """Of the issue's text in the translations."""
-    subject: str = ""
-    """Tells it from the receiver's other problems of this kind."""
-    placeholders: Mapping[str, str] = field(default_factory=dict)
-    """As plain text. Repairs escapes them."""
-    severe: bool = False
-
-
 class Receiver(Protocol):
     """A radio, or a collector of several. It adds what it measures to the history that it was given."""
 
@@ -68,12 +74,20 @@ class Receiver(Protocol):
         """What people call it."""
 
     @property
+    def in_use(self) -> bool:
+        """Whether a person expects it to work. If not, it counts neither for the status nor for Repairs."""
+
+    @property
     def working(self) -> bool:
         """Whether it answers now."""
 
     @property
+    def listening(self) -> bool:
+        """Whether it would hear a device's answer to a ping."""
+
+    @property
     def trouble(self) -> Trouble | None:
-        """Why it does not, if that is known."""
+        """Why it does not work, if that is known."""
 
     @property
     def problems(self) -> Sequence[Problem] | None:
@@ -81,6 +95,12 @@ class Receiver(Protocol):
 
     def reception(self, mac: str) -> Reception | None:
         """How it hears a device, if it is working."""
+
+    def radios(self) -> Sequence[Radio]:
+        """Describes each of its radios."""
+
+    async def async_start(self) -> None:
+        """Starts listening for the devices that `async_watch` has named."""
 
     def async_watch(self, targets: Sequence[Target]) -> None:
         """Listens for these devices from now on, and for no others."""

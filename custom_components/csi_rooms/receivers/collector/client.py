@@ -15,15 +15,16 @@ from typing import Any
 import aiohttp
 from yarl import URL
 
-from ...engine.types.records import Windows
+from ...engine import Windows
 from .errors import BadResponseError, CertificateError, CollectorDownError, IncompatibleError, TokenRefusedError
 from .models import Health, Info, Page, decode_health, decode_info, decode_json, decode_page, decode_refusal
 
 API_VERSION = 1
 DEFAULT_PORT = 8737
-MOST_DEVICES = 2000
-LARGEST_RESPONSE = 32 << 20
-TIMEOUT = 20.0
+MAX_RESPONSE_BYTES = 32 << 20
+"""Several times the largest page that a collector makes."""
+TIMEOUT_SECONDS = 20.0
+"""A fetch waits for a write to the collector's disk, which can take seconds on an SD card."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,7 @@ async def fetch_fingerprint(host: str, port: int) -> str:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
     try:
-        async with asyncio.timeout(TIMEOUT):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             _, writer = await asyncio.open_connection(host, port, ssl=context)
     except (OSError, ValueError) as error:
         raise CollectorDownError(f"no TLS server answers at {host}:{port}") from error
@@ -96,11 +97,11 @@ class Client:
         """Rates, drops and diagnosed problems."""
         return decode_health(await self.request("GET", "health"))
 
-    async def request_json(self, method: str, path: str, *, seconds: float = TIMEOUT, **options: Any) -> Any:
+    async def request_json(self, method: str, path: str, *, seconds: float = TIMEOUT_SECONDS, **options: Any) -> Any:
         """As `request`, for a route that answers in JSON."""
         return decode_json(await self.request(method, path, seconds=seconds, **options))
 
-    async def request(self, method: str, path: str, *, seconds: float = TIMEOUT, **options: Any) -> bytes:
+    async def request(self, method: str, path: str, *, seconds: float = TIMEOUT_SECONDS, **options: Any) -> bytes:
         """The body of one route's answer, within `seconds`. `options` are aiohttp's: params, json or data."""
         try:
             async with self._session.request(
@@ -120,7 +121,7 @@ class Client:
                     raise IncompatibleError(f"the collector speaks API {versions}, and we speak {API_VERSION}")
                 if response.status == HTTPStatus.UNAUTHORIZED:
                     raise TokenRefusedError("the collector refused the token")
-                if response.content_length is None or response.content_length > LARGEST_RESPONSE:
+                if response.content_length is None or response.content_length > MAX_RESPONSE_BYTES:
                     raise BadResponseError("the response is too large, or does not state its size")
                 body = await response.read()
         except (aiohttp.ServerFingerprintMismatch, aiohttp.ClientConnectorCertificateError) as error:

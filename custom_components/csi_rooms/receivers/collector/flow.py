@@ -16,8 +16,9 @@ from yarl import URL
 from ...const import CONF_FINGERPRINT
 from ...text import plain
 from .client import DEFAULT_PORT, fetch_fingerprint
-from .coordinator import make_client, trouble_of
-from .errors import CertificateError, CollectorError
+from .connection import make_client, trouble_of
+from .errors import CertificateError, CollectorError, TokenRefusedError
+from .titles import address_of, free_title
 
 _TOKEN = TextSelector(TextSelectorConfig(type=TextSelectorType.PASSWORD))
 
@@ -46,6 +47,10 @@ class CollectorSteps[R: FlowResult[Any, Any]](FlowHandler[Any, R, Any], ABC):
         }
     )
 
+    OPTIONAL_SCHEMA = probatio.Schema(
+        {probatio.Optional(key.schema, default=key.default): kind for key, kind in SCHEMA.schema.items()}
+    )
+
     _settings: Mapping[str, Any] = MappingProxyType({})
     _title: str | None = None
     _edited: ConfigSubentry | None = None
@@ -60,8 +65,19 @@ class CollectorSteps[R: FlowResult[Any, Any]](FlowHandler[Any, R, Any], ABC):
     async def _async_connected(self, collector_id: str) -> R:
         """Stores the settings."""
 
-    def _edit(self, subentry: ConfigSubentry) -> None:
+    def _edit(self, subentry: ConfigSubentry, *, token_refused: bool) -> None:
         self._edited, self._settings, self._title = subentry, subentry.data, subentry.title
+        if token_refused:
+            self._forget_token()
+
+    def _forget_token(self) -> None:
+        """A refused token is never offered again: its field shows only dots, so it would look like the right one."""
+        self._settings = {key: value for key, value in self._settings.items() if key != CONF_TOKEN}
+
+    def _free_title(self, wanted: str) -> str:
+        entry = self._home_entry()
+        taken = {other.title for other in entry.subentries.values() if other is not self._edited} if entry else set()
+        return free_title(wanted, self._settings, taken)
 
     def _same_address(self, subentry: ConfigSubentry) -> bool:
         return all(subentry.data[key] == self._settings[key] for key in (CONF_HOST, CONF_PORT))
@@ -69,7 +85,8 @@ class CollectorSteps[R: FlowResult[Any, Any]](FlowHandler[Any, R, Any], ABC):
     def _update(self, entry: ConfigEntry, subentry: ConfigSubentry, collector_id: str) -> None:
         if subentry.subentry_id not in entry.subentries:
             raise AbortFlow("collector_removed")
-        title = self._settings[CONF_HOST] if subentry.title == subentry.data[CONF_HOST] else subentry.title
+        named_after_address = subentry.title in (subentry.data[CONF_HOST], address_of(subentry.data))
+        title = self._free_title(self._settings[CONF_HOST]) if named_after_address else subentry.title
         self.hass.config_entries.async_update_subentry(
             entry, subentry, data=self._settings, title=title, unique_id=collector_id
         )
@@ -82,6 +99,8 @@ class CollectorSteps[R: FlowResult[Any, Any]](FlowHandler[Any, R, Any], ABC):
             self._settings = {**self._settings, **_tidy(answers)}
         except ValueError:
             return self._show({"base": "cannot_connect"})
+        if missing := [key for key in (CONF_HOST, CONF_TOKEN) if not self._settings.get(key)]:
+            return self._show(dict.fromkeys(missing, "required"))
         if not self._settings.get(CONF_SSL):
             self._settings = {key: value for key, value in self._settings.items() if key != CONF_FINGERPRINT}
         return await self._async_try()
@@ -103,6 +122,8 @@ class CollectorSteps[R: FlowResult[Any, Any]](FlowHandler[Any, R, Any], ABC):
                 self._fingerprint = await fetch_fingerprint(self._settings[CONF_HOST], self._settings[CONF_PORT])
                 return await self.async_step_certificate()
         except CollectorError as error:
+            if isinstance(error, TokenRefusedError):
+                self._forget_token()
             return self._show({"base": trouble_of(error).value})
         entry = self._home_entry()
         for other in entry.subentries.values() if entry else ():

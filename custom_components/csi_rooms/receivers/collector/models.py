@@ -5,19 +5,21 @@ import json
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from mashumaro import DataClassDictMixin
 
-from ...engine.types.records import Features, Link, Windows
+from ...engine import Features, Link, Windows
+from ...measure.windows import with_walk_column
 from .errors import BadResponseError, RequestRefusedError
 
 COUNTING_COLUMNS = ("link", "start", "seconds", "count")
 
 
 @dataclass(frozen=True, slots=True)
-class Info:
+class Info(DataClassDictMixin):
     """Who the collector is."""
 
     id: str
@@ -67,10 +69,12 @@ class DeviceHealth:
     dropped: Mapping[str, int]
     ping: str
     """off, no_address, not_on_subnet, address_taken, unanswered or answered."""
+    can_ping: bool | None = None
+    """Whether the collector would ping it if asked to. None until it has looked, and from version 0.1.0."""
 
 
 @dataclass(frozen=True, slots=True)
-class Problem:
+class Diagnosis:
     """A likely reason why little or nothing arrives."""
 
     cause: str
@@ -78,15 +82,18 @@ class Problem:
     """Empty if the problem is the collector's as a whole."""
     message: str
     """The cause and its cure, in English."""
+    key: str = ""
+    """Names the message, for translations. Version 0.1.0 gives none."""
+    placeholders: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
-class Health:
+class Health(DataClassDictMixin):
     """What arrives, and why not."""
 
     sources: tuple[SourceHealth, ...]
     devices: Mapping[str, DeviceHealth]
-    problems: tuple[Problem, ...]
+    problems: tuple[Diagnosis, ...]
     walk_seconds_left: float
     spool_bytes: int
 
@@ -98,11 +105,6 @@ def _understanding() -> Iterator[None]:
         yield
     except Exception as error:  # zipfile and numpy raise a dozen types for damaged bytes
         raise BadResponseError(f"the response is not a collector's: {error!r}") from error
-
-
-def _build[T: (Info, SourceHealth, DeviceHealth, Problem)](record: type[T], data: Mapping[str, Any]) -> T:
-    """Ignores fields that a later collector adds."""
-    return record(**{field.name: data[field.name] for field in fields(record)})
 
 
 def decode_page(body: bytes) -> Page:
@@ -128,32 +130,30 @@ def decode_page(body: bytes) -> Page:
             kinds = piece.starts.dtype.kind + piece.values.dtype.kind
             if kinds != "uf" or piece.values.ndim != 2 or piece.starts.shape != piece.values.shape[:1]:
                 raise ValueError("a record is not a table of numbers with a time for each row")
+        rows = with_walk_column(rows)  # Version 0.1.0 sends none.
         return Page(Windows(links, rows), features, str(meta["cursor"]), bool(meta["more"]), bool(meta["gap"]))
 
 
 def decode_json(body: bytes) -> Any:
+    """Read an answer of any shape."""
     with _understanding():
         return json.loads(body)
 
 
 def decode_info(body: bytes) -> Info:
+    """Read /v1/info. Here and in `decode_health`, fields that a later collector adds are ignored."""
     with _understanding():
-        return _build(Info, json.loads(body))
+        return Info.from_dict(json.loads(body))
 
 
 def decode_health(body: bytes) -> Health:
+    """Read /v1/health."""
     with _understanding():
-        data = json.loads(body)
-        return Health(
-            tuple(_build(SourceHealth, source) for source in data["sources"]),
-            {mac: _build(DeviceHealth, device) for mac, device in data["devices"].items()},
-            tuple(_build(Problem, problem) for problem in data["problems"]),
-            data["walk_seconds_left"],
-            data["spool_bytes"],
-        )
+        return Health.from_dict(json.loads(body))
 
 
 def decode_refusal(body: bytes) -> RequestRefusedError:
+    """Read the answer to a request that the collector has refused."""
     with _understanding():
         data = json.loads(body)
         return RequestRefusedError(data["message"], data["cause"])

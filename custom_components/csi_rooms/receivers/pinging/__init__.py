@@ -1,0 +1,1 @@
+"""Makes quiet devices speak: every answer to a ping is a frame to measure."""
