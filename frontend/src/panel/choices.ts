@@ -56,10 +56,12 @@ export const takeBack = (app: App, step: string): Promise<boolean> =>
   app.attempt(() => app.commands.act("take_back", { step_id: step }), t("done.taken_back"));
 
 export const acceptAll = (app: App, devices: Device[]): Content =>
-  button("tonal", t("choice.accept_all", { count: devices.length }), () => accept(app, devices));
+  button("tonal", devices.length > 1 ? t("choice.accept_all", { count: devices.length }) : t("choice.accept"), () =>
+    accept(app, devices),
+  );
 
 export const undoAll = (app: App, devices: Device[]): Content =>
-  button("plain", t("choice.undo_all"), () => undo(app, devices));
+  button("plain", t(devices.length > 1 ? "choice.undo_all" : "choice.undo"), () => undo(app, devices));
 
 /** Blinks a light or chimes a speaker, to show which one it is. */
 export const flash = (app: App, device: Device): Choice => ({

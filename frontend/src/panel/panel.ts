@@ -34,8 +34,8 @@ import { walkView } from "./walk/walk.ts";
 const TICK_MS = 250;
 /** Long enough to read what happened and reach for Undo. */
 const UNDO_TOAST_MS = 8000;
-/** The panel's widths, in pixels, from which one more room fits beside the first two. */
-const COLUMN_WIDTHS = [700, 1400, 1700];
+/** The panel's widths, in pixels, from which one more room fits beside the first. */
+const COLUMN_WIDTHS = [480, 760, 1400, 1700];
 const SHOWN_OF_HASS = ["areas", "floors", "entities", "dockedSidebar", "connected"] as const;
 
 class CsiRoomsPanel extends HassElement implements App {
@@ -43,7 +43,7 @@ class CsiRoomsPanel extends HassElement implements App {
 
   @property({ type: Boolean }) narrow = false;
   @property({ attribute: false }) route?: { path: string };
-  @state() screen: Screen = { search: "", toggled: new Set(), columns: 2 };
+  @state() screen: Screen = { search: "", toggled: new Set(), columns: 1 };
 
   readonly model = new Model(this);
   readonly commands = new Commands(this);
@@ -54,7 +54,7 @@ class CsiRoomsPanel extends HassElement implements App {
   #moment?: string;
   #tick?: number;
   #resizing = new ResizeObserver(() => {
-    const columns = 2 + COLUMN_WIDTHS.filter((width) => this.clientWidth >= width).length;
+    const columns = 1 + COLUMN_WIDTHS.filter((width) => this.clientWidth >= width).length;
     if (columns !== this.screen.columns) this.change({ columns });
   });
 

@@ -1,8 +1,8 @@
-import{a as me,b as lt,c as ct,d as dt,e as he,f as I,g as F,h as pt,i as mt,j as G,k as N,l as ht,m as ut,n as ue,o as V}from"../chunks/chunk-3D4BRP33.js";import{A as W,B as T,C as Fe,D as pe,E as Ge,F as rt,G as at,a as nt,b as l,c as je,d as O,e as d,g as ze,h as ot,j as q,k as E,l as i,m as k,n as We,o as ce,p as j,q as it,r as de,s as z,t as st,u as A,v as Z,w,x as u,y as _,z as b}from"../chunks/chunk-LJ7VK6UZ.js";import"../chunks/chunk-VIDAKMSY.js";import"../chunks/chunk-PGHOF3EP.js";import{b as le}from"../chunks/chunk-HZWT6QKO.js";var H=class{constructor(e,n,o){this.host=e;this.request=n;this.take=o;e.addController(this)}#e;hostConnected(){this.host.requestUpdate()}hostDisconnected(){this.#e?.close()}hostUpdated(){let{connection:e}=this.host.hass,n=this.host.isConnected&&e.connected?this.request():void 0,o=JSON.stringify(n);if(o===this.#e?.key||(this.#e?.close(),!n))return;let s=()=>{e.removeEventListener("disconnected",s),this.#e===p&&(this.#e=void 0),this.host.requestUpdate()},r=m=>{this.#e===p&&(this.take(m),this.host.requestUpdate())},a=e.subscribeMessage(r,n,{resubscribe:!1}),c=()=>{s(),a.then(m=>m()).catch(()=>{})},p=this.#e={key:o,close:c};e.addEventListener("disconnected",s),a.catch(()=>setTimeout(s,2e3))}};var ft=`main{max-width:1600px;margin:0 auto;padding:16px 16px 48px;container-type:inline-size}.stack{display:grid;align-content:start;gap:12px}.narrow{max-width:560px;margin:0 auto}.heading{display:flex;align-items:center;gap:12px}.heading>:is(h2,h3,strong){flex:1}.heading>:is(.plain,.round){margin:-10px -8px -10px 0}.pinned,.selection{position:sticky;bottom:max(12px,env(safe-area-inset-bottom));z-index:2}summary{padding:10px 0;font-weight:500;cursor:pointer}details>p{margin-bottom:8px}.tabs{display:flex;gap:4px;margin:-4px 0 12px}.tabs a{min-height:40px;padding:0 16px;border-radius:20px;color:var(--secondary-text-color);font-weight:500}.tabs [aria-current=page]{background:var(--tint);color:var(--primary-text-color)}.readiness{--mdc-icon-size: 16px;display:flex;gap:6px;color:var(--secondary-text-color);font-size:12px;line-height:16px;hyphens:auto}.readiness[data-works] ha-icon{color:var(--success-color)}.picker{display:grid;gap:12px}.picker .chips{gap:8px}dialog{flex-direction:column;width:560px;max-width:100%;max-height:88dvh;margin-top:6dvh;padding:0;border:0;border-radius:24px;background:var(--card-background-color);color:inherit}dialog[open]{display:flex}dialog::backdrop{background:#0000007f}dialog .head{display:flex;align-items:center;gap:12px;padding:16px 12px 12px 20px}dialog h2{font-size:18px;line-height:1.3}dialog>.notice{margin:0 20px 12px}dialog .body{display:grid;gap:14px;padding:4px 20px max(16px,env(safe-area-inset-bottom));overflow-y:auto;overscroll-behavior:contain}dialog .foot{display:flex;flex-wrap:wrap;justify-content:flex-end;align-items:center;margin-inline-end:-12px}dialog .foot .lines{flex-basis:140px}@media(max-width:600px){dialog{width:100%;margin:auto 0 0;border-radius:24px 24px 0 0}}
-`;var gt=`.columns{display:grid;gap:24px;margin-top:12px}.columns h2{padding-inline-start:4px}@container (min-width: 980px){.columns{grid-template:auto 1fr / 1fr 380px;gap:0 24px}.columns .picture{grid-area:1 / 1 / 3}.columns .questions{grid-column:2;margin-bottom:24px}.columns .lists{grid-column:2}}.summary{display:flex;flex-wrap:wrap;align-items:center;gap:16px 32px;padding:20px}.summary .lines{flex:100 1 320px;gap:8px}.summary h2{font-size:22px;font-weight:400;line-height:1.25}.summary .quiet{font-size:14px}.summary>button{flex-grow:1}.goal{display:flex;gap:8px}.goal ha-icon{color:var(--accent)}.last-step{display:flex;flex:100%;flex-wrap:wrap;align-items:center;justify-content:space-between;margin:0 -8px -14px 0;padding-top:6px;border-top:1px solid var(--divider-color)}.selection{display:grid;gap:12px;width:min(100%,560px);margin:0 auto;padding:16px 16px 12px;box-shadow:0 4px 24px #0000004d}.question{align-content:start;display:grid;gap:10px;padding:14px 16px 12px}.search{display:flex;align-items:center;padding-inline-start:24px;color:var(--secondary-text-color)}.search input{height:52px;padding-inline-start:20px;background:none;color:var(--primary-text-color);outline-offset:-4px}.fold{border-top:1px solid var(--divider-color)}.fold h3{display:flex}.subject{flex:1;gap:12px;min-height:52px;padding:6px 16px;border-radius:var(--radius);outline-offset:-2px}.row{display:flex;align-items:center;padding-inline-end:4px;content-visibility:auto;contain-intrinsic-block-size:auto 52px}.row .subject{padding-inline-end:4px}.row .checkbox{gap:20px;min-height:52px;padding:6px 12px 6px 24px}.row .round{color:var(--secondary-text-color)}.card>ul,.fold>ul{padding-bottom:6px}.below-rows{display:flex;flex-wrap:wrap;margin:-6px 8px 6px 4px}.below-rows .tonal{margin-inline-start:auto}.picture,.lists{display:grid;align-content:start;gap:12px}.picture{--wall: color-mix(in srgb, var(--primary-text-color) 24%, var(--surface))}.picture.empty{--mdc-icon-size: 64px;justify-items:center;padding:56px 16px;color:var(--secondary-text-color);text-align:center}.floor{margin:0 4px -4px;color:var(--secondary-text-color)}.plan{--gap: 14px;display:grid;grid-template-columns:repeat(var(--columns),1fr);gap:var(--gap)}.room{display:flex;position:relative;flex-direction:column;gap:10px;padding:12px;border:2px solid var(--wall);border-radius:16px;background:var(--surface);transition:border-color .4s,background-color .4s}.room h3 button{width:100%;gap:10px;border-radius:18px 8px 8px 18px;line-height:1.25;hyphens:auto}.room .next-to{margin-top:auto;font-size:12px}.room .badge{position:relative}.room[data-moving]{border-color:var(--primary-color);background:color-mix(in srgb,var(--primary-color) 6%,var(--surface))}.room[data-moving] .badge{background:var(--primary-color);color:var(--text-primary-color)}.room[data-moving] .badge:after{content:"";position:absolute;inset:0;border:2px solid var(--primary-color);border-radius:50%;animation:ripple 1.6s ease-out infinite}@keyframes ripple{to{scale:1.55;opacity:0}}.door{--across: calc(var(--gap) + 4px);position:absolute;z-index:1;border:0 solid var(--wall);background:var(--surface)}.door[data-side=after]{inset-block-start:calc(50% - 22px);inset-inline-start:100%;width:var(--across);height:44px;border-block-width:2px}.door[data-side=below]{inset-block-start:100%;inset-inline-start:calc(50% - 22px);width:44px;height:var(--across);border-inline-width:2px}.legend{display:flex;flex-wrap:wrap;gap:4px 16px;padding:0 4px;color:var(--secondary-text-color);font-size:12px}.legend span{display:flex;align-items:center;gap:6px}.swatch{width:14px;height:14px;border:1px solid var(--divider-color);border-radius:4px;background:var(--wash)}.swatch[data-owner=us]{border-color:var(--primary-color);background:var(--tint)}
-`;var vt=`.plot{display:grid;gap:8px;padding:12px;border:1px solid var(--divider-color);border-radius:var(--radius)}.plot>div{display:grid;grid-template-columns:fit-content(35%) 1fr;align-items:end;gap:6px 12px}.plot span{overflow:hidden;color:var(--secondary-text-color);font-size:12px;text-overflow:ellipsis;white-space:nowrap}.plot svg{width:100%;height:24px;stroke:var(--secondary-text-color);stroke-width:.7;stroke-opacity:.6}.plot span[data-own]{color:var(--accent);font-weight:500}.plot svg[data-own]{stroke:var(--primary-color);stroke-opacity:1}.plot figcaption{font-size:12px}.trace{width:100%;height:72px;overflow:visible;border-radius:4px;background:var(--wash)}.trace path{fill:none;vector-effect:non-scaling-stroke}.trace .line{stroke:var(--primary-color);stroke-width:2;stroke-linecap:round;stroke-linejoin:round}.trace .under{fill:var(--tint)}.trace .threshold{stroke:var(--secondary-text-color);stroke-dasharray:4 4}.setting{display:flex;flex-wrap:wrap;align-items:center;gap:0 12px}.setting>:first-child{flex:1 0 130px}.setting :is(input,select){flex:3 0 160px;height:44px}.setting .quiet{width:5ch;text-align:end}.cards{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(100%,340px),1fr));align-items:start;gap:12px}h2.section{margin:12px 4px 0}.receiver{display:grid;gap:12px;padding:16px}.receiver[data-listening] .badge{background:var(--tint);color:var(--accent)}.receiver details{margin-block:-8px}.heard li{display:flex;justify-content:space-between;gap:12px;margin-bottom:8px}.heard .quiet{flex:none;font-variant-numeric:tabular-nums}.switch{flex:none;width:48px;height:28px;border:2px solid var(--secondary-text-color);border-radius:14px}.switch:after{content:"";width:18px;height:18px;margin-inline-start:3px;border-radius:50%;background:var(--secondary-text-color);forced-color-adjust:none;transition:margin .15s}.switch[aria-checked=true]{border-color:var(--accent);background:var(--accent)}.switch[aria-checked=true]:after{margin-inline-start:23px;background:var(--surface)}
-`;var $t=`.step{display:grid;gap:16px;padding:24px 20px 16px}.step>h2{font-size:22px;font-weight:400;line-height:1.25;text-align:center;text-wrap:balance}.step>p{color:var(--secondary-text-color);text-align:center}.step>.actions{justify-content:space-between}.step>ha-icon{--mdc-icon-size: 64px;margin:auto;color:var(--primary-color)}.options{padding:4px 14px;border:1px solid var(--divider-color);border-radius:var(--radius)}.options p{margin-block:8px;color:var(--secondary-text-color)}.options .plain{margin-inline-start:-12px}.outcomes{padding:0 20px}.outcome{display:grid;gap:6px;padding-block:14px}.outcome+.outcome{border-top:1px solid var(--divider-color)}.outcome .chips:not(:has(*)){display:none}.lights,.asking{display:grid;align-content:center;gap:14px;text-align:center}.lights{min-height:310px}.lights>p{color:var(--secondary-text-color)}.tap{--mdc-icon-size: 56px;flex-direction:column;justify-content:center;min-height:190px;padding:16px;border-radius:28px;background:var(--accent);color:var(--card-background-color);font-size:22px;font-weight:500;text-align:center;user-select:none;touch-action:none;transition:scale .1s}.tap:active{scale:.96}.progress{display:grid;gap:6px}.asking h3{font-size:18px;text-wrap:balance}.answers{display:grid;grid-template-columns:repeat(auto-fit,minmax(56px,1fr));gap:8px}.answers button{min-height:64px;padding:0;border-radius:16px;font-size:20px}.timer{display:flex;justify-content:center;gap:8px;font-variant-numeric:tabular-nums}.ring{display:grid;position:relative;place-content:center;width:176px;height:176px;margin:auto;text-align:center}.ring strong{font-size:48px;font-weight:400;font-variant-numeric:tabular-nums;line-height:1.1}.ring svg{position:absolute;inset:0;rotate:-90deg;fill:none;stroke:var(--wash);stroke-width:7}.ring .done{stroke:var(--primary-color);stroke-dasharray:100 101;stroke-linecap:round;transition:stroke-dashoffset 1s linear}.responders{display:grid;gap:8px;padding:14px 16px}.responders li{display:grid;grid-template-columns:auto 1fr 40%;align-items:center;gap:12px;min-height:36px}.responders ha-icon{color:var(--accent)}
-`;var Ve="/csi-rooms",fe=`${Ve}/receivers`,wt="/config/repairs",ge="/config/integrations/integration/csi_rooms";var ln=Object.entries({assist_satellite:"mdi:microphone",vacuum:"mdi:robot-vacuum",light:"mdi:lightbulb",media_player:"mdi:speaker",camera:"mdi:cctv",climate:"mdi:thermostat",cover:"mdi:window-shutter",lock:"mdi:lock",fan:"mdi:fan",switch:"mdi:power-plug",binary_sensor:"mdi:motion-sensor",sensor:"mdi:gauge"}),R=t=>t.hearing==="heard"||t.hearing==="listening",ve=class{constructor(e){this.host=e;this.devices=[];this.#t=new Map;this.#n=0;this.#i=new Set;this.#r=new Map;this.areaName=e=>this.host.hass.areas[e??""]?.name??i("common.deleted_area")}#e;#t;#n;#i;#s;#r;get status(){return this.#e?this.#e.loaded?"running":"stopped":"connecting"}get home(){return this.#e}get walk(){return this.status==="running"&&this.home.walk.phase!=="idle"?this.home.walk:void 0}get lightCheck(){return this.status==="running"&&this.home.light_check.phase!=="idle"?this.home.light_check:void 0}get secondsLeft(){return Math.max(0,Math.ceil((this.#n-performance.now())/1e3))}take({reset:e,home:n,devices:o,removed:s}){e&&this.#t.clear(),this.#e={...e?{}:this.#e,...n},"walk"in n&&this.walk&&(this.#n=performance.now()+this.walk.left*1e3),"groups"in n&&(this.#i=new Set(n.groups?.flatMap(r=>r.devices)));for(let r of s)this.#t.delete(r);for(let r of o)this.#t.set(r.id,r);(e||s.length||o.length)&&(this.devices=[...this.#t.values()].sort(j))}device(e){return this.#t.get(e)}devicesOf(e){return e.flatMap(n=>this.#t.get(n)??[])}standing(e){return e.ignored?"ignored":e.action==="ask"?"asked":e.suggested&&e.suggested!==e.area?"suggested":e.area?e.owner==="us"?"placed":"chosen":e.portable?"portable":this.#i.has(e.id)?"grouped":e.can_flash&&!e.never_flash?"flashable":R(e)?"waiting":e.hearing==="unheard"||e.hearing==="quiet"?"unheard":"manual"}withStanding(...e){return this.devices.filter(n=>e.includes(this.standing(n)))}deviceIcon(e){let{entities:n}=this.host.hass;if(n!==this.#s){this.#s=n;let s=Object.values(n).filter(r=>!r.entity_category);this.#r=Map.groupBy(s,r=>r.device_id)}let o=this.#r.get(e.id)?.map(s=>s.entity_id.split(".")[0]);return ln.find(([s])=>o?.includes(s))?.[1]??"mdi:access-point"}};var ee=t=>({device_id:t.map(e=>e.id)}),te=t=>({name:t.length===1&&t[0]?.name||i("common.devices",{count:t.length}),count:t.length}),P=(t,e,n)=>t.decide("set_area",{...ee(e),area_id:n},i("done.chosen",{...te(e),room:t.model.areaName(n)}));function we(t,e){let n=new Set(e.map(s=>s.suggested??s.area)),[o]=n;return t.attempt(()=>n.size===1&&o?P(t,e,o):t.decide("set_area",ee(e),i("done.accepted",te(e))))}var xe=(t,e)=>t.attempt(()=>t.decide("undo",ee(e),i("done.undone",te(e)))),Ke=(t,e)=>t.attempt(()=>t.decide("release",ee(e),i("done.released",te(e)))),$e=(t,e,n=!0)=>t.attempt(()=>t.commands.act("ignore",{...ee(e),ignored:n}),i(n?"done.ignored":"done.unignored",te(e))),ne=(t,e)=>t.attempt(()=>t.commands.act("take_back",{step_id:e}),i("done.taken_back")),B=(t,e)=>u("tonal",i("choice.accept_all",{count:e.length}),()=>we(t,e)),ye=(t,e)=>u("plain",i("choice.undo_all"),()=>xe(t,e)),K=(t,e)=>({label:i(e.light?"choice.flash":"choice.chime"),icon:e.light?"mdi:lightbulb-on-outline":"mdi:bell-ring-outline",run:()=>t.attempt(()=>t.commands.act("flash",{device_id:e.id}))});function be(t,e){let n=t.model.standing(e),{name_step:o,area:s}=e;if(n==="ignored")return[{label:i("choice.unignore"),icon:"mdi:eye-outline",inRow:!0,run:()=>$e(t,[e],!1)}];let r=[],a=(c,p,m,f)=>r.push({label:c,icon:p,inRow:m,run:f});return(n==="placed"||n==="suggested")&&a(i("choice.accept"),"mdi:check",!0,()=>we(t,[e])),n==="placed"&&a(i("choice.undo"),"mdi:undo",!0,()=>xe(t,[e])),s&&(n==="suggested"||n==="asked")&&a(i("choice.keep"),"mdi:pin-outline",!0,()=>t.attempt(()=>P(t,[e],s))),o&&a(i("choice.unname"),"mdi:undo-variant",!1,()=>ne(t,o)),e.owner==="cleared"&&R(e)&&a(i("choice.release"),"mdi:autorenew",!1,()=>Ke(t,[e])),a(i("choice.ignore"),"mdi:eye-off-outline",!s,()=>$e(t,[e])),r}var ke=class{constructor(e){this.host=e}#e=new Map;async act(e,n={}){await this.#t({type:"call_service",domain:A,service:e,service_data:n})}async ask(e,n={}){let o={type:"call_service",domain:A,service:e,service_data:n};return(await this.#t({...o,return_response:!0})).response}send(e,n={}){return this.#t({type:`${A}/${e}`,...n})}async ensureArea(e){return(Object.values(this.host.hass.areas).find(o=>j(o,{name:e})===0)??await this.#t({type:"config/area_registry/create",name:e})).area_id}#t(e){let n=JSON.stringify(e),o=this.#e.get(n)??this.host.hass.callWS(e).finally(()=>this.#e.delete(n));return this.#e.set(n,o),o}};var Ce=60,cn=3,_e=100,oe=class{#e=[];add(e,n=performance.now()/1e3){this.#e=[...this.#e.filter(o=>o.time>=n-Ce),{time:n,values:e}]}stretches(e){let n=this.#e.at(-1)?.time??0,o=[],s=-1/0;for(let{time:r,values:a}of this.#e){let c=a[e]??null;c!==null&&(r-s>cn&&o.push([]),o.at(-1)?.push([n-r,c])),s=c===null?-1/0:r}return o}};function Se(t,e,n,o){let s=a=>((1-a)*_e).toFixed(1),r=t.stretches(e).map(a=>{let c=a.map(([m,f])=>[(Ce-m).toFixed(2),s(f)]),p=c.join(" ");return je`
+import{a as me,b as ct,c as dt,d as pt,e as he,f as I,g as F,h as mt,i as ht,j as G,k as N,l as ut,m as ft,n as ue,o as V}from"../chunks/chunk-3D4BRP33.js";import{A as W,B as T,C as Ge,D as pe,E as Ve,F as at,G as lt,a as ot,b as l,c as ze,d as O,e as d,g as We,h as it,j as q,k as E,l as i,m as k,n as Fe,o as ce,p as j,q as st,r as de,s as z,t as rt,u as A,v as Z,w,x as u,y as _,z as b}from"../chunks/chunk-LJ7VK6UZ.js";import"../chunks/chunk-VIDAKMSY.js";import"../chunks/chunk-PGHOF3EP.js";import{b as le}from"../chunks/chunk-HZWT6QKO.js";var H=class{constructor(e,n,o){this.host=e;this.request=n;this.take=o;e.addController(this)}#e;hostConnected(){this.host.requestUpdate()}hostDisconnected(){this.#e?.close()}hostUpdated(){let{connection:e}=this.host.hass,n=this.host.isConnected&&e.connected?this.request():void 0,o=JSON.stringify(n);if(o===this.#e?.key||(this.#e?.close(),!n))return;let s=()=>{e.removeEventListener("disconnected",s),this.#e===p&&(this.#e=void 0),this.host.requestUpdate()},r=m=>{this.#e===p&&(this.take(m),this.host.requestUpdate())},a=e.subscribeMessage(r,n,{resubscribe:!1}),c=()=>{s(),a.then(m=>m()).catch(()=>{})},p=this.#e={key:o,close:c};e.addEventListener("disconnected",s),a.catch(()=>setTimeout(s,2e3))}};var gt=`main{max-width:1600px;margin:0 auto;padding:16px 16px 48px;container-type:inline-size}.stack{display:grid;align-content:start;gap:12px}.narrow{max-width:560px;margin:0 auto}.heading{display:flex;align-items:center;gap:12px}.heading>:is(h2,h3,strong){flex:1}.heading>:is(.plain,.round){margin:-10px -8px -10px 0}.pinned,.selection{position:sticky;bottom:max(12px,env(safe-area-inset-bottom));z-index:2}summary{padding:10px 0;font-weight:500;cursor:pointer}details>p{margin-bottom:8px}.tabs{display:flex;gap:4px;margin:-4px 0 12px}.tabs a{min-height:40px;padding:0 16px;border-radius:20px;color:var(--secondary-text-color);font-weight:500}.tabs [aria-current=page]{background:var(--tint);color:var(--primary-text-color)}.readiness{--mdc-icon-size: 16px;display:flex;gap:6px;color:var(--secondary-text-color);font-size:12px;line-height:16px;hyphens:auto}.readiness[data-works] ha-icon{color:var(--success-color)}.picker{display:grid;gap:12px}.picker .chips{gap:8px}dialog{flex-direction:column;width:560px;max-width:100%;max-height:88dvh;margin-top:6dvh;padding:0;border:0;border-radius:24px;background:var(--card-background-color);color:inherit}dialog[open]{display:flex}dialog::backdrop{background:#0000007f}dialog .head{display:flex;align-items:center;gap:12px;padding:16px 12px 12px 20px}dialog h2{font-size:18px;line-height:1.3}dialog>.notice{margin:0 20px 12px}dialog .body{display:grid;gap:14px;padding:4px 20px max(16px,env(safe-area-inset-bottom));overflow-y:auto;overscroll-behavior:contain}dialog .foot{display:flex;flex-wrap:wrap;justify-content:flex-end;align-items:center;margin-inline-end:-12px}dialog .foot .lines{flex-basis:140px}@media(max-width:600px){dialog{width:100%;margin:auto 0 0;border-radius:24px 24px 0 0}}
+`;var vt=`.columns{display:grid;gap:24px;margin-top:12px}.columns h2{padding-inline-start:4px}@container (min-width: 980px){.columns{grid-template:auto 1fr / 1fr 380px;gap:0 24px}.columns .picture{grid-area:1 / 1 / 3}.columns .questions{grid-column:2;margin-bottom:24px}.columns .lists{grid-column:2}}.summary{display:flex;flex-wrap:wrap;align-items:center;gap:16px 32px;padding:20px}.summary .lines{flex:100 1 320px;gap:8px}.summary h2{font-size:22px;font-weight:400;line-height:1.25}.summary .quiet{font-size:14px}.summary>button{flex-grow:1}.goal{display:flex;gap:8px}.goal ha-icon{color:var(--accent)}.last-step{display:flex;flex:100%;flex-wrap:wrap;align-items:center;justify-content:space-between;margin:0 -8px -14px 0;padding-top:6px;border-top:1px solid var(--divider-color)}.selection{display:grid;gap:12px;width:min(100%,560px);margin:0 auto;padding:16px 16px 12px;box-shadow:0 4px 24px #0000004d}.question{align-content:start;display:grid;gap:10px;padding:14px 16px 12px}.search{display:flex;align-items:center;padding-inline-start:24px;color:var(--secondary-text-color)}.search input{height:52px;padding-inline-start:20px;background:none;color:var(--primary-text-color);outline-offset:-4px}.fold{border-top:1px solid var(--divider-color)}.fold h3{display:flex}.subject{flex:1;gap:12px;min-height:52px;padding:6px 16px;border-radius:var(--radius);outline-offset:-2px}.row{display:flex;align-items:center;padding-inline-end:4px;content-visibility:auto;contain-intrinsic-block-size:auto 52px}.row .subject{padding-inline-end:4px}.row .checkbox{gap:20px;min-height:52px;padding:6px 12px 6px 24px}.row .round{color:var(--secondary-text-color)}.card>ul,.fold>ul{padding-bottom:6px}.below-rows{display:flex;flex-wrap:wrap;margin:-6px 8px 6px 4px}.below-rows .tonal{margin:6px 4px 6px auto}.heading.padded{padding-inline-end:12px}.picture,.lists{display:grid;align-content:start;gap:12px}.picture{--wall: color-mix(in srgb, var(--primary-text-color) 24%, var(--surface))}.picture.empty{--mdc-icon-size: 64px;justify-items:center;padding:56px 16px;color:var(--secondary-text-color);text-align:center}.floor{margin:0 4px -4px;color:var(--secondary-text-color)}.plan{--gap: 14px;display:grid;grid-template-columns:repeat(var(--columns),1fr);gap:var(--gap)}.room{display:flex;position:relative;flex-direction:column;gap:10px;padding:12px;border:2px solid var(--wall);border-radius:16px;background:var(--surface);transition:border-color .4s,background-color .4s}.room h3 button{width:100%;gap:10px;border-radius:18px 8px 8px 18px;line-height:1.25;hyphens:auto}.room h3 button>ha-icon{color:var(--secondary-text-color)}.room .next-to{margin-top:auto;font-size:12px}.room .badge{position:relative}.room[data-moving]{border-color:var(--primary-color);background:color-mix(in srgb,var(--primary-color) 6%,var(--surface))}.room[data-moving] .badge{background:var(--primary-color);color:var(--text-primary-color)}.room[data-moving] .badge:after{content:"";position:absolute;inset:0;border:2px solid var(--primary-color);border-radius:50%;animation:ripple 1.6s ease-out infinite}@keyframes ripple{to{scale:1.55;opacity:0}}.door{--across: calc(var(--gap) + 4px);position:absolute;z-index:1;border:0 solid var(--wall);background:var(--surface)}.door[data-side=after]{inset-block-start:calc(50% - 22px);inset-inline-start:100%;width:var(--across);height:44px;border-block-width:2px}.door[data-side=below]{inset-block-start:100%;inset-inline-start:calc(50% - 22px);width:44px;height:var(--across);border-inline-width:2px}.legend{display:flex;flex-wrap:wrap;gap:4px 16px;padding:0 4px;color:var(--secondary-text-color);font-size:12px}.legend span{display:flex;align-items:center;gap:6px}.swatch{width:14px;height:14px;border:1px solid var(--divider-color);border-radius:4px;background:var(--wash)}.swatch[data-owner=us]{border-color:var(--primary-color);background:var(--tint)}
+`;var $t=`.plot{display:grid;gap:8px;padding:12px;border:1px solid var(--divider-color);border-radius:var(--radius)}.plot>div{display:grid;grid-template-columns:fit-content(35%) 1fr;align-items:end;gap:6px 12px}.plot span{overflow:hidden;color:var(--secondary-text-color);font-size:12px;text-overflow:ellipsis;white-space:nowrap}.plot svg{width:100%;height:24px;stroke:var(--secondary-text-color);stroke-width:.7;stroke-opacity:.6}.plot span[data-own]{color:var(--accent);font-weight:500}.plot svg[data-own]{stroke:var(--primary-color);stroke-opacity:1}.plot figcaption{font-size:12px}.trace{width:100%;height:72px;overflow:visible;border-radius:4px;background:var(--wash)}.trace path{fill:none;vector-effect:non-scaling-stroke}.trace .line{stroke:var(--primary-color);stroke-width:2;stroke-linecap:round;stroke-linejoin:round}.trace .under{fill:var(--tint)}.trace .threshold{stroke:var(--secondary-text-color);stroke-dasharray:4 4}.setting{display:flex;flex-wrap:wrap;align-items:center;gap:0 12px}.setting>:first-child{flex:1 0 130px}.setting :is(input,select){flex:3 0 160px;height:44px}.setting .quiet{width:5ch;text-align:end}.cards{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(100%,340px),1fr));align-items:start;gap:12px}h2.section{margin:12px 4px 0}.receiver{display:grid;gap:12px;padding:16px}.receiver[data-listening] .badge{background:var(--tint);color:var(--accent)}.receiver details{margin-block:-8px}.heard li{display:flex;justify-content:space-between;gap:12px;margin-bottom:8px}.heard .quiet{flex:none;font-variant-numeric:tabular-nums}.switch{flex:none;width:48px;height:28px;border:2px solid var(--secondary-text-color);border-radius:14px}.switch:after{content:"";width:18px;height:18px;margin-inline-start:3px;border-radius:50%;background:var(--secondary-text-color);forced-color-adjust:none;transition:margin .15s}.switch[aria-checked=true]{border-color:var(--accent);background:var(--accent)}.switch[aria-checked=true]:after{margin-inline-start:23px;background:var(--surface)}
+`;var wt=`.step{display:grid;gap:16px;padding:24px 20px 16px}.step>h2{font-size:22px;font-weight:400;line-height:1.25;text-align:center;text-wrap:balance}.step>p{color:var(--secondary-text-color);text-align:center}.step>.actions{justify-content:space-between}.step>ha-icon{--mdc-icon-size: 64px;margin:auto;color:var(--primary-color)}.options{padding:4px 14px;border:1px solid var(--divider-color);border-radius:var(--radius)}.options p{margin-block:8px;color:var(--secondary-text-color)}.options .plain{margin-inline-start:-12px}.outcomes{padding:0 20px}.outcome{display:grid;gap:6px;padding-block:14px}.outcome+.outcome{border-top:1px solid var(--divider-color)}.outcome .chips:not(:has(*)){display:none}.lights,.asking{display:grid;align-content:center;gap:14px;text-align:center}.lights{min-height:310px}.lights>p{color:var(--secondary-text-color)}.tap{--mdc-icon-size: 56px;flex-direction:column;justify-content:center;min-height:190px;padding:16px;border-radius:28px;background:var(--accent);color:var(--card-background-color);font-size:22px;font-weight:500;text-align:center;user-select:none;touch-action:none;transition:scale .1s}.tap:active{scale:.96}.progress{display:grid;gap:6px}.asking h3{font-size:18px;text-wrap:balance}.answers{display:grid;grid-template-columns:repeat(auto-fit,minmax(56px,1fr));gap:8px}.answers button{min-height:64px;padding:0;border-radius:16px;font-size:20px}.timer{display:flex;justify-content:center;gap:8px;font-variant-numeric:tabular-nums}.ring{display:grid;position:relative;place-content:center;width:176px;height:176px;margin:auto;text-align:center}.ring strong{font-size:48px;font-weight:400;font-variant-numeric:tabular-nums;line-height:1.1}.ring svg{position:absolute;inset:0;rotate:-90deg;fill:none;stroke:var(--wash);stroke-width:7}.ring .done{stroke:var(--primary-color);stroke-dasharray:100 101;stroke-linecap:round;transition:stroke-dashoffset 1s linear}.responders{display:grid;gap:8px;padding:14px 16px}.responders li{display:grid;grid-template-columns:auto 1fr 40%;align-items:center;gap:12px;min-height:36px}.responders ha-icon{color:var(--accent)}
+`;var Ke="/csi-rooms",fe=`${Ke}/receivers`,xt="/config/repairs",ge="/config/integrations/integration/csi_rooms";var cn=Object.entries({assist_satellite:"mdi:microphone",vacuum:"mdi:robot-vacuum",light:"mdi:lightbulb",media_player:"mdi:speaker",camera:"mdi:cctv",climate:"mdi:thermostat",cover:"mdi:window-shutter",lock:"mdi:lock",fan:"mdi:fan",switch:"mdi:power-plug",binary_sensor:"mdi:motion-sensor",sensor:"mdi:gauge"}),R=t=>t.hearing==="heard"||t.hearing==="listening",ve=class{constructor(e){this.host=e;this.devices=[];this.#t=new Map;this.#n=0;this.#i=new Set;this.#r=new Map;this.areaName=e=>this.host.hass.areas[e??""]?.name??i("common.deleted_area")}#e;#t;#n;#i;#s;#r;get status(){return this.#e?this.#e.loaded?"running":"stopped":"connecting"}get home(){return this.#e}get walk(){return this.status==="running"&&this.home.walk.phase!=="idle"?this.home.walk:void 0}get lightCheck(){return this.status==="running"&&this.home.light_check.phase!=="idle"?this.home.light_check:void 0}get secondsLeft(){return Math.max(0,Math.ceil((this.#n-performance.now())/1e3))}take({reset:e,home:n,devices:o,removed:s}){e&&this.#t.clear(),this.#e={...e?{}:this.#e,...n},"walk"in n&&this.walk&&(this.#n=performance.now()+this.walk.left*1e3),"groups"in n&&(this.#i=new Set(n.groups?.flatMap(r=>r.devices)));for(let r of s)this.#t.delete(r);for(let r of o)this.#t.set(r.id,r);(e||s.length||o.length)&&(this.devices=[...this.#t.values()].sort(j))}device(e){return this.#t.get(e)}devicesOf(e){return e.flatMap(n=>this.#t.get(n)??[])}standing(e){return e.ignored?"ignored":e.action==="ask"?"asked":e.suggested&&e.suggested!==e.area?"suggested":e.area?e.owner==="us"?"placed":"chosen":e.portable?"portable":this.#i.has(e.id)?"grouped":e.can_flash&&!e.never_flash?"flashable":R(e)?"waiting":e.hearing==="unheard"||e.hearing==="quiet"?"unheard":"manual"}withStanding(...e){return this.devices.filter(n=>e.includes(this.standing(n)))}deviceIcon(e){let{entities:n}=this.host.hass;if(n!==this.#s){this.#s=n;let s=Object.values(n).filter(r=>!r.entity_category);this.#r=Map.groupBy(s,r=>r.device_id)}let o=this.#r.get(e.id)?.map(s=>s.entity_id.split(".")[0]);return cn.find(([s])=>o?.includes(s))?.[1]??"mdi:access-point"}};var ee=t=>({device_id:t.map(e=>e.id)}),te=t=>({name:t.length===1&&t[0]?.name||i("common.devices",{count:t.length}),count:t.length}),P=(t,e,n)=>t.decide("set_area",{...ee(e),area_id:n},i("done.chosen",{...te(e),room:t.model.areaName(n)}));function we(t,e){let n=new Set(e.map(s=>s.suggested??s.area)),[o]=n;return t.attempt(()=>n.size===1&&o?P(t,e,o):t.decide("set_area",ee(e),i("done.accepted",te(e))))}var xe=(t,e)=>t.attempt(()=>t.decide("undo",ee(e),i("done.undone",te(e)))),Ye=(t,e)=>t.attempt(()=>t.decide("release",ee(e),i("done.released",te(e)))),$e=(t,e,n=!0)=>t.attempt(()=>t.commands.act("ignore",{...ee(e),ignored:n}),i(n?"done.ignored":"done.unignored",te(e))),ne=(t,e)=>t.attempt(()=>t.commands.act("take_back",{step_id:e}),i("done.taken_back")),B=(t,e)=>u("tonal",e.length>1?i("choice.accept_all",{count:e.length}):i("choice.accept"),()=>we(t,e)),ye=(t,e)=>u("plain",i(e.length>1?"choice.undo_all":"choice.undo"),()=>xe(t,e)),K=(t,e)=>({label:i(e.light?"choice.flash":"choice.chime"),icon:e.light?"mdi:lightbulb-on-outline":"mdi:bell-ring-outline",run:()=>t.attempt(()=>t.commands.act("flash",{device_id:e.id}))});function be(t,e){let n=t.model.standing(e),{name_step:o,area:s}=e;if(n==="ignored")return[{label:i("choice.unignore"),icon:"mdi:eye-outline",inRow:!0,run:()=>$e(t,[e],!1)}];let r=[],a=(c,p,m,f)=>r.push({label:c,icon:p,inRow:m,run:f});return(n==="placed"||n==="suggested")&&a(i("choice.accept"),"mdi:check",!0,()=>we(t,[e])),n==="placed"&&a(i("choice.undo"),"mdi:undo",!0,()=>xe(t,[e])),s&&(n==="suggested"||n==="asked")&&a(i("choice.keep"),"mdi:pin-outline",!0,()=>t.attempt(()=>P(t,[e],s))),o&&a(i("choice.unname"),"mdi:undo-variant",!1,()=>ne(t,o)),e.owner==="cleared"&&R(e)&&a(i("choice.release"),"mdi:autorenew",!1,()=>Ye(t,[e])),a(i("choice.ignore"),"mdi:eye-off-outline",!s,()=>$e(t,[e])),r}var ke=class{constructor(e){this.host=e}#e=new Map;async act(e,n={}){await this.#t({type:"call_service",domain:A,service:e,service_data:n})}async ask(e,n={}){let o={type:"call_service",domain:A,service:e,service_data:n};return(await this.#t({...o,return_response:!0})).response}send(e,n={}){return this.#t({type:`${A}/${e}`,...n})}async ensureArea(e){return(Object.values(this.host.hass.areas).find(o=>j(o,{name:e})===0)??await this.#t({type:"config/area_registry/create",name:e})).area_id}#t(e){let n=JSON.stringify(e),o=this.#e.get(n)??this.host.hass.callWS(e).finally(()=>this.#e.delete(n));return this.#e.set(n,o),o}};var Ce=60,dn=3,_e=100,oe=class{#e=[];add(e,n=performance.now()/1e3){this.#e=[...this.#e.filter(o=>o.time>=n-Ce),{time:n,values:e}]}stretches(e){let n=this.#e.at(-1)?.time??0,o=[],s=-1/0;for(let{time:r,values:a}of this.#e){let c=a[e]??null;c!==null&&(r-s>dn&&o.push([]),o.at(-1)?.push([n-r,c])),s=c===null?-1/0:r}return o}};function Se(t,e,n,o){let s=a=>((1-a)*_e).toFixed(1),r=t.stretches(e).map(a=>{let c=a.map(([m,f])=>[(Ce-m).toFixed(2),s(f)]),p=c.join(" ");return ze`
       <path class="under" d="M${c[0]?.[0]},${_e} ${p} V${_e}" />
       <path class="line" d="M${p} h0" />`});return l`<svg
     class="trace"
@@ -11,87 +11,29 @@ import{a as me,b as lt,c as ct,d as dt,e as he,f as I,g as F,h as pt,i as mt,j a
     role="img"
     aria-label=${n}
   >
-    ${r} ${o===void 0?d:je`<path class="threshold" d="M0,${s(o)} H${Ce}" />`}
-  </svg>`}var Ae=class{constructor(e,n){this.disturbance=new oe;this.movement=new oe;this.thresholds={};new H(e,()=>n()?{type:`${A}/receivers/subscribe`}:void 0,o=>{"trace"in o?this.disturbance.add(o.trace.values):this.reception=o}),new H(e,()=>e.sheets.shown?.kind==="room"?{type:`${A}/movement/subscribe`}:void 0,o=>{let s=Object.entries(o);this.movement.add(Object.fromEntries(s.map(([r,{probability:a}])=>[r,a]))),this.thresholds=Object.fromEntries(s.map(([r,{threshold:a}])=>[r,a]))})}};var ie=(t,e)=>l`<a class="plain" href=${t}>${e}</a>`,Re=()=>ie(ge,i("common.settings")),Ye=()=>ie(wt,i("common.repairs"));function xt({model:{home:t},tour:e}){let n=t.receivers.filter(s=>s.trouble),o=t.walker?.name;return[e.taken?b("info",o?i("taken.title",{name:o}):i("taken.unnamed"),i("taken.text"),u("plain",i("taken.take_over"),e.takeOver)):d,t.status==="engine_error"?b("error",i("engine.title"),i("engine.text"),Ye()):d,n.map(({title:s})=>b("error",i("trouble.title",{name:s}),i("trouble.text"),ie(fe,i("receivers.title"))))]}var yt=(t,e,n)=>{let o=new Map;for(let s=e;s<=n;s++)o.set(t[s],s);return o},C=I(class extends F{constructor(t){if(super(t),t.type!==he.CHILD)throw Error("repeat() can only be used in text expressions")}dt(t,e,n){let o;n===void 0?n=e:e!==void 0&&(o=e);let s=[],r=[],a=0;for(let c of t)s[a]=o?o(c,a):a,r[a]=n(c,a),a++;return{values:r,keys:s}}render(t,e,n){return this.dt(t,e,n).values}update(t,[e,n,o]){let s=ut(t),{values:r,keys:a}=this.dt(e,n,o);if(!Array.isArray(s))return this.ut=a,r;let c=this.ut??=[],p=[],m,f,h=0,v=s.length-1,g=0,x=r.length-1;for(;h<=v&&g<=x;)if(s[h]===null)h++;else if(s[v]===null)v--;else if(c[h]===a[g])p[g]=N(s[h],r[g]),h++,g++;else if(c[v]===a[x])p[x]=N(s[v],r[x]),v--,x--;else if(c[h]===a[x])p[x]=N(s[h],r[x]),G(t,p[x+1],s[h]),h++,x--;else if(c[v]===a[g])p[g]=N(s[v],r[g]),G(t,s[h],s[v]),v--,g++;else if(m===void 0&&(m=yt(a,g,x),f=yt(c,h,v)),m.has(c[h]))if(m.has(c[v])){let y=f.get(a[g]),Ue=y!==void 0?s[y]:null;if(Ue===null){let tt=G(t,s[h]);N(tt,r[g]),p[g]=tt}else p[g]=N(Ue,r[g]),G(t,s[h],Ue),s[y]=null;g++}else ue(s[v]),v--;else ue(s[h]),h++;for(;g<=x;){let y=G(t,p[x+1]);N(y,r[g]),p[g++]=y}for(;h<=v;){let y=s[h++];y!==null&&ue(y)}return this.ut=a,ht(t,p),O}});var dn=.99,De=(...t)=>t.filter(Boolean).join(" ");function se(t,e={}){let n=`${t}.text`;return E(t)&&E(n)?{brief:i(t,e),full:i(n,e)}:void 0}var Ee=({cause:t,placeholders:e})=>se(`cause.${t}`,e)??{brief:i("cause.unknown"),full:i("cause.unknown.text")};function Qe({hearing:t,cause:e}){if(!(t!=="unheard"&&t!=="quiet"))return Ee(e??{cause:t==="quiet"?t:"unknown",placeholders:{}})}function pn(t,e){let n=t.standing(e);if(n==="portable")return{brief:i("device.portable"),full:i("device.portable.text")};if(e.reason==="serves_elsewhere")return{brief:i("device.relay"),full:i("device.relay.text")};if(n==="flashable"){let s=e.light?"light":"speaker";return{brief:i(`device.${s}`),full:i(`device.${s}.text`)}}if(!R(e))return Qe(e)??{brief:i("device.manual"),full:i("device.manual.text")};let o=We(e.candidates.slice(0,2).map(t.areaName));return(e.status==="between_rooms"&&o?se("status.between",{rooms:o}):void 0)??se(`status.${e.status??""}`)??{brief:i("status.waiting"),full:i("status.waiting.text")}}function mn(t,{area:e,options:n,reason:o}){let s=n.map(t.areaName),[r="",a=""]=s,c={first:r,second:a,rooms:We(s),here:t.areaName(e)};return se(`ask.${(o==="disputed"||o==="relocated")&&(a?"moved":"doubted")||o}`,c)??{brief:i("device.suggested",{there:c.rooms}),full:""}}function U(t,e){let n=t.areaName(e.area),o=e.evidence.map(p=>`evidence.${p}`).filter(E),s=De(...o.map(p=>i(p))),r=ce(Math.min(dn,Math.floor((e.confidence??0)*100)/100)),a=p=>e.confidence?`${p} · ${i("device.sure",{confidence:r})}`:p,c=e.owner==="cleared"&&i("device.cleared.text");switch(t.standing(e)){case"ignored":return{brief:i("device.ignored"),full:i("device.ignored.text")};case"asked":return mn(t,e);case"suggested":{let p=t.areaName(e.suggested),[m,f]=[i("device.suggested",{there:p}),i("device.suggested.text",{there:p})],h=se(`suggest.${e.reason}`);return h?{brief:`${m} · ${h.brief}`,full:De(f,h.full,c)}:{brief:a(m),full:De(f,s,c)}}case"placed":return e.name_step?{brief:n,full:i("device.group_named.text")}:e.room===e.area?{brief:a(n),full:De(i("device.placed.text"),s)}:{brief:n,full:i("device.placed_earlier.text")};case"chosen":return{brief:n,full:i(e.name_step?"device.group_named.text":"device.chosen.text")};default:{let{brief:p,full:m}=pn(t,e);return c&&R(e)?{brief:i("device.cleared"),full:c}:{brief:p,full:m}}}}var hn=6,bt=(t,e)=>()=>t.sheets.open({kind:"device",id:e.id});function un(t,e){return l`<button
+    ${r} ${o===void 0?d:ze`<path class="threshold" d="M0,${s(o)} H${Ce}" />`}
+  </svg>`}var Ae=class{constructor(e,n){this.disturbance=new oe;this.movement=new oe;this.thresholds={};new H(e,()=>n()?{type:`${A}/receivers/subscribe`}:void 0,o=>{"trace"in o?this.disturbance.add(o.trace.values):this.reception=o}),new H(e,()=>e.sheets.shown?.kind==="room"?{type:`${A}/movement/subscribe`}:void 0,o=>{let s=Object.entries(o);this.movement.add(Object.fromEntries(s.map(([r,{probability:a}])=>[r,a]))),this.thresholds=Object.fromEntries(s.map(([r,{threshold:a}])=>[r,a]))})}};var ie=(t,e)=>l`<a class="plain" href=${t}>${e}</a>`,Re=()=>ie(ge,i("common.settings")),Qe=()=>ie(xt,i("common.repairs"));function yt({model:{home:t},tour:e}){let n=t.receivers.filter(s=>s.trouble),o=t.walker?.name;return[e.taken?b("info",o?i("taken.title",{name:o}):i("taken.unnamed"),i("taken.text"),u("plain",i("taken.take_over"),e.takeOver)):d,t.status==="engine_error"?b("error",i("engine.title"),i("engine.text"),Qe()):d,n.map(({title:s})=>b("error",i("trouble.title",{name:s}),i("trouble.text"),ie(fe,i("receivers.title"))))]}var bt=(t,e,n)=>{let o=new Map;for(let s=e;s<=n;s++)o.set(t[s],s);return o},C=I(class extends F{constructor(t){if(super(t),t.type!==he.CHILD)throw Error("repeat() can only be used in text expressions")}dt(t,e,n){let o;n===void 0?n=e:e!==void 0&&(o=e);let s=[],r=[],a=0;for(let c of t)s[a]=o?o(c,a):a,r[a]=n(c,a),a++;return{values:r,keys:s}}render(t,e,n){return this.dt(t,e,n).values}update(t,[e,n,o]){let s=ft(t),{values:r,keys:a}=this.dt(e,n,o);if(!Array.isArray(s))return this.ut=a,r;let c=this.ut??=[],p=[],m,f,h=0,v=s.length-1,g=0,x=r.length-1;for(;h<=v&&g<=x;)if(s[h]===null)h++;else if(s[v]===null)v--;else if(c[h]===a[g])p[g]=N(s[h],r[g]),h++,g++;else if(c[v]===a[x])p[x]=N(s[v],r[x]),v--,x--;else if(c[h]===a[x])p[x]=N(s[h],r[x]),G(t,p[x+1],s[h]),h++,x--;else if(c[v]===a[g])p[g]=N(s[v],r[g]),G(t,s[h],s[v]),v--,g++;else if(m===void 0&&(m=bt(a,g,x),f=bt(c,h,v)),m.has(c[h]))if(m.has(c[v])){let y=f.get(a[g]),je=y!==void 0?s[y]:null;if(je===null){let nt=G(t,s[h]);N(nt,r[g]),p[g]=nt}else p[g]=N(je,r[g]),G(t,s[h],je),s[y]=null;g++}else ue(s[v]),v--;else ue(s[h]),h++;for(;g<=x;){let y=G(t,p[x+1]);N(y,r[g]),p[g++]=y}for(;h<=v;){let y=s[h++];y!==null&&ue(y)}return this.ut=a,ut(t,p),O}});var pn=.99,De=(...t)=>t.filter(Boolean).join(" ");function se(t,e={}){let n=`${t}.text`;return E(t)&&E(n)?{brief:i(t,e),full:i(n,e)}:void 0}var Ee=({cause:t,placeholders:e})=>se(`cause.${t}`,e)??{brief:i("cause.unknown"),full:i("cause.unknown.text")};function Xe({hearing:t,cause:e}){if(!(t!=="unheard"&&t!=="quiet"))return Ee(e??{cause:t==="quiet"?t:"unknown",placeholders:{}})}function mn(t,e){let n=t.standing(e);if(n==="portable")return{brief:i("device.portable"),full:i("device.portable.text")};if(e.reason==="serves_elsewhere")return{brief:i("device.relay"),full:i("device.relay.text")};if(n==="flashable"){let s=e.light?"light":"speaker";return{brief:i(`device.${s}`),full:i(`device.${s}.text`)}}if(!R(e))return Xe(e)??{brief:i("device.manual"),full:i("device.manual.text")};let o=Fe(e.candidates.slice(0,2).map(t.areaName));return(e.status==="between_rooms"&&o?se("status.between",{rooms:o}):void 0)??se(`status.${e.status??""}`)??{brief:i("status.waiting"),full:i("status.waiting.text")}}function hn(t,{area:e,options:n,reason:o}){let s=n.map(t.areaName),[r="",a=""]=s,c={first:r,second:a,rooms:Fe(s),here:t.areaName(e)};return se(`ask.${(o==="disputed"||o==="relocated")&&(a?"moved":"doubted")||o}`,c)??{brief:i("device.suggested",{there:c.rooms}),full:""}}function U(t,e){let n=t.areaName(e.area),o=e.evidence.map(p=>`evidence.${p}`).filter(E),s=De(...o.map(p=>i(p))),r=ce(Math.min(pn,Math.floor((e.confidence??0)*100)/100)),a=p=>e.confidence?`${p} · ${i("device.sure",{confidence:r})}`:p,c=e.owner==="cleared"&&i("device.cleared.text");switch(t.standing(e)){case"ignored":return{brief:i("device.ignored"),full:i("device.ignored.text")};case"asked":return hn(t,e);case"suggested":{let p=t.areaName(e.suggested),[m,f]=[i("device.suggested",{there:p}),i("device.suggested.text",{there:p})],h=se(`suggest.${e.reason}`);return h?{brief:`${m} · ${h.brief}`,full:De(f,h.full,c)}:{brief:a(m),full:De(f,s,c)}}case"placed":return e.name_step?{brief:n,full:i("device.group_named.text")}:e.room===e.area?{brief:a(n),full:De(i("device.placed.text"),s)}:{brief:n,full:i("device.placed_earlier.text")};case"chosen":return{brief:n,full:i(e.name_step?"device.group_named.text":"device.chosen.text")};default:{let{brief:p,full:m}=mn(t,e);return c&&R(e)?{brief:i("device.cleared"),full:c}:{brief:p,full:m}}}}var un=6,kt=(t,e)=>()=>t.sheets.open({kind:"device",id:e.id});function fn(t,e){return l`<button
     type="button"
     class="chip"
     title="${e.name}: ${U(t.model,e).brief}"
     data-owner=${e.owner}
     aria-haspopup="dialog"
-    @click=${bt(t,e)}
+    @click=${kt(t,e)}
   >
     ${w(t.model.deviceIcon(e))}<span>${e.name}</span>
-  </button>`}var S=(t,e)=>l`${C(e,n=>n.id,n=>un(t,n))}`;function kt(t,e,n){let o=new Set(t.screen.selected);for(let{id:s}of e)o[n?"add":"delete"](s);t.change({selected:o})}function fn(t,e,n){let o=l`<span class="lines">
+  </button>`}var S=(t,e)=>l`${C(e,n=>n.id,n=>fn(t,n))}`;function _t(t,e,n){let o=new Set(t.screen.selected);for(let{id:s}of e)o[n?"add":"delete"](s);t.change({selected:o})}function gn(t,e,n){let o=l`<span class="lines">
     <span>${e.name}</span><span class="quiet">${U(t.model,e).brief}</span>
-  </span>`,{selected:s}=t.screen;return s?l`<li class="row">${T(o,s.has(e.id),r=>kt(t,[e],r))}</li>`:l`<li class="row">
-    <button type="button" class="subject" aria-haspopup="dialog" @click=${bt(t,e)}>
+  </span>`,{selected:s}=t.screen;return s?l`<li class="row">${T(o,s.has(e.id),r=>_t(t,[e],r))}</li>`:l`<li class="row">
+    <button type="button" class="subject" aria-haspopup="dialog" @click=${kt(t,e)}>
       <span class="badge">${w(t.model.deviceIcon(e))}</span>${o}
     </button>
     ${be(t,e).filter(r=>n&&r.inRow).map(r=>_(r.icon,`${r.label}: ${e.name}`,r.run))}
-  </li>`}function re(t,e,n,o){if(n.length<=o+1)return[n,d];let s=t.screen.toggled.has(`all ${e}`),r=s?i("common.show_fewer"):i("common.show_all",{count:n.length});return[s?n:n.slice(0,o),u("plain",r,()=>t.toggle(`all ${e}`),{expanded:s})]}function M(t,e,n,{few:o=hn,buttons:s=!0,action:r}={}){let[a,c]=re(t,e,n,o),{selected:p}=t.screen,m=p&&n.every(h=>p.has(h.id)),f=()=>u("plain",m?i("select.none"):i("select.all",{count:n.length}),()=>kt(t,n,!m));return l`
+  </li>`}function re(t,e,n,o){if(n.length<=o+1)return[n,d];let s=t.screen.toggled.has(`all ${e}`),r=s?i("common.show_fewer"):i("common.show_all",{count:n.length});return[s?n:n.slice(0,o),u("plain",r,()=>t.toggle(`all ${e}`),{expanded:s})]}function M(t,e,n,{few:o=un,buttons:s=!0,action:r}={}){let[a,c]=re(t,e,n,o),{selected:p}=t.screen,m=p&&n.every(h=>p.has(h.id)),f=()=>u("plain",m?i("select.none"):i("select.all",{count:n.length}),()=>_t(t,n,!m));return l`
     <ul>
-      ${C(a,h=>h.id,h=>fn(t,h,s))}
+      ${C(a,h=>h.id,h=>gn(t,h,s))}
     </ul>
     <div class="below-rows">${c}${p?f():r}</div>
-  `}var gn=[{name:"flashable",openAtFirst:!0},{name:"placed",openAtFirst:!0},{name:"waiting",openAtFirst:!0},{name:"unheard",openAtFirst:!0},{name:"manual",openAtFirst:!0},{name:"chosen",openAtFirst:!1},{name:"portable",openAtFirst:!1},{name:"ignored",openAtFirst:!1}],vn=25;function $n(t,{name:e,openAtFirst:n},o){if(!o)return d;let s=n!==t.screen.toggled.has(e),r=i(`list.${e}`),a=e==="placed"&&o.length>1?[ye(t,o),B(t,o)]:d;return l`<section class="fold" aria-label=${r}>
-    <h3>
-      <button type="button" class="subject" aria-expanded=${s} @click=${()=>t.toggle(e)}>
-        <span class="lines">${r}</span>
-        <span class="quiet">${o.length}</span>
-        ${w(s?"mdi:chevron-up":"mdi:chevron-down")}
-      </button>
-    </h3>
-    ${s?M(t,e,o,{action:a}):d}
-  </section>`}var _t=t=>t.normalize("NFD").replace(/\p{M}/gu,"").toLowerCase();function wn(t){let{model:e}=t,n=_t(t.screen.search).split(/\s+/),o=e.devices.filter(s=>{let r=_t(`${s.name} ${s.area?e.areaName(s.area):""} ${s.mac??""}`);return n.every(a=>r.includes(a))});return o.length?M(t,"found",o,{few:vn}):l`<p class="quiet padded" role="status">${i("list.no_match")}</p>`}function Ct(t){let e=Map.groupBy(t.model.devices,o=>t.model.standing(o)),n=o=>t.change({search:o.target.value});return l`<section class="lists" aria-labelledby="devices">
-    <div class="heading">
-      <h2 id="devices">${i("list.title")}</h2>
-      ${t.screen.selected?d:u("plain",i("select.start"),()=>t.change({selected:new Set}))}
-    </div>
-    <div class="card">
-      <div class="search">
-        ${w("mdi:magnify")}
-        <input
-          type="search"
-          .value=${t.screen.search}
-          placeholder=${i("list.search")}
-          aria-label=${i("list.search")}
-          @input=${n}
-        />
-      </div>
-      ${t.screen.search.trim()?wn(t):gn.map(o=>$n(t,o,e.get(o.name)))}
-    </div>
-  </section>`}function xn({works:t,missing:e,lights:n,unexposed:o}){return e.includes("light")?i(e.includes("satellite")?"ready.no_both":"ready.no_light"):e.includes("satellite")?i("ready.no_satellite"):t&&!o.length?i("ready.works",{count:n}):i("ready.unexposed",{count:o.length})}function Pe(t){if(!t)return d;let e=t.works&&!t.unexposed.length;return l`<p class="readiness" ?data-works=${e}>
-    ${w(e?"mdi:check-circle":"mdi:circle-off-outline")}<span>${xn(t)}</span>
-  </p>`}var Xe=5;function yn(t,e,n,o){let{home:s,areaName:r}=t.model,a=e.area_id,c=s.movement[a],p=s.adjoining.filter(g=>g.includes(a)).flat().filter(g=>g!==a&&g in t.hass.areas),m=n.length>Xe+1,f=!m||t.screen.toggled.has(`room ${a}`),h=i("common.devices",{count:n.length});c!==void 0&&(h=i(c===null?"movement.no_signal":c?"movement.on":"movement.off"));let v=Object.entries(o).filter(([,g])=>g&&p.includes(g.area_id));return l`<section class="room" ?data-moving=${c} aria-label=${e.name}>
-    <h3>
-      <button type="button" aria-haspopup="dialog" @click=${()=>t.sheets.open({kind:"room",id:a})}>
-        <span class="badge">${w(c?"mdi:walk":de(e))}</span>
-        <span class="lines"><span>${e.name}</span><span class="quiet">${h}</span></span>
-      </button>
-    </h3>
-    ${Pe(s.readiness[a])}
-    <div class="chips">
-      ${S(t,f?n:n.slice(0,Xe))}
-      ${m?l`<button type="button" class="chip more" aria-expanded=${f} @click=${()=>t.toggle(`room ${a}`)}>
-              ${f?i("common.show_fewer"):i("common.more",{count:n.length-Xe})}
-            </button>`:d}
-    </div>
-    ${p.length?l`<p class="quiet next-to">${i("picture.next_to",{rooms:k(p.map(r))})}</p>`:d}
-    ${v.map(([g])=>l`<i class="door" data-side=${g}></i>`)}
-  </section>`}function St(t){let{columns:e}=t.screen,n=Map.groupBy(t.model.devices,r=>r.area),o=st(t.hass,z(t.hass));if(!o.length)return l`<section class="picture empty" aria-label=${i("picture.title")}>
-      ${w("mdi:floor-plan")}
-      <p>${i("picture.empty")}</p>
-    </section>`;let s=r=>C(r,a=>a.area_id,(a,c)=>yn(t,a,n.get(a.area_id)??[],{after:(c+1)%e?r[c+1]:void 0,below:r[c+e]}));return l`<section class="picture" aria-labelledby="picture">
-    <h2 id="picture">${i("picture.title")}</h2>
-    ${o.map(([r,a])=>l`
-        ${o.length>1?l`<p class="floor">${r?.name??i("common.other_areas")}</p>`:d}
-        <div class="plan" style="--columns: ${e}">${s(a)}</div>
-      `)}
-    <p class="legend" aria-hidden="true">
-      <span><i class="swatch" data-owner="us"></i>${i("list.placed")}</span>
-      <span><i class="swatch"></i>${i("picture.chosen")}</span>
-    </p>
-  </section>`}function L(t,e,{ticked:n=[],tick:o=i("picker.chosen"),likely:s=[]}={}){let r=z(t.hass),a=it(),c=a.filter(h=>!r.some(v=>j(v,{name:h})===0)),p=h=>t.attempt(async()=>e(await t.commands.ensureArea(h))),m=({area_id:h,name:v,icon:g})=>{let x=n.includes(h),y=x?"mdi:check":g;return l`<button
+  `}function L(t,e,{ticked:n=[],tick:o=i("picker.chosen"),likely:s=[]}={}){let r=z(t.hass),a=st(),c=a.filter(h=>!r.some(v=>j(v,{name:h})===0)),p=h=>t.attempt(async()=>e(await t.commands.ensureArea(h))),m=({area_id:h,name:v,icon:g})=>{let x=n.includes(h),y=x?"mdi:check":g;return l`<button
       type="button"
       class="choice"
       ?data-ticked=${x}
@@ -114,40 +56,7 @@ import{a as me,b as lt,c as ct,d as dt,e as he,f as I,g as F,h as pt,i as mt,j a
       ${C(r.length<a.length?c:[],h=>h,f)}
     </div>
     ${pe({label:i("picker.name"),placeholder:i("picker.another"),verb:i("picker.add")},p)}
-  </div>`}var At=6,bn=2,kn=4,Rt=(t,e,n)=>t.decide("name_group",{group:e.id,area_id:n},i("done.named",{room:t.model.areaName(n)}));function Dt(t,e){let n=t.model.devicesOf(e.devices).find(o=>o.light&&!o.never_flash);return n&&u("plain",i("group.blink"),K(t,n).run,{icon:"mdi:lightbulb-on-outline"})}function Et(t,e){let n=t.model.devicesOf(e.devices);return{title:i("group.question",{count:n.length}),icon:"mdi:help",subtitle:i("common.devices",{count:n.length}),body:l`
-      <p>${k(n.map(o=>o.name))}</p>
-      <div class="actions start">${Dt(t,e)}</div>
-      ${L(t,o=>Rt(t,e,o),{likely:[e.guess]})}
-    `}}function _n(t,e){let n=t.model.devicesOf(e.devices).filter(a=>t.model.standing(a)==="grouped");if(!n.length)return d;let{guess:o}=e,s=e.devices.length-Math.min(n.length,At),r=()=>t.sheets.open({kind:"group",id:e.id});return l`<div class="card question">
-    <h3>${i("group.question",{count:e.devices.length})}</h3>
-    <div class="chips">
-      ${S(t,n.slice(0,At))}
-      ${s?l`<span class="quiet">${i("common.more",{count:s})}</span>`:d}
-    </div>
-    <div class="actions">
-      ${Dt(t,e)}
-      ${o?[u("plain",i("picker.another"),r),u("tonal",t.model.areaName(o),()=>t.attempt(()=>Rt(t,e,o)))]:u("tonal",i("group.pick"),r)}
-    </div>
-  </div>`}function Cn(t,e){let n=i("ask.title",{name:e.name}),{icon:o,label:s,run:r}=K(t,e),a=c=>u("tonal",t.model.areaName(c),()=>t.attempt(()=>P(t,[e],c)));return l`<div class="card question" role="group" aria-label=${n}>
-    <div class="heading">
-      <h3>${n}</h3>
-      ${e.can_flash?_(o,s,r):d}
-    </div>
-    <p class="quiet">${U(t.model,e).full}</p>
-    <div class="actions">
-      ${u("plain",i("picker.another"),()=>t.sheets.open({kind:"device",id:e.id}))}
-      ${e.options.map(a)}
-    </div>
-  </div>`}function Sn(t,e){if(!e.length)return d;let n=e.filter(s=>s.owner==="cleared"&&R(s)),o=[n.length>1?u("plain",i("choice.release"),()=>Ke(t,n)):d,e.length>1?B(t,e):d];return l`<section class="card" aria-labelledby="suggestions">
-    <h3 id="suggestions" class="padded">${i("suggestions.title")}</h3>
-    ${M(t,"suggested",e,{few:kn,action:o})}
-  </section>`}function Me(t){let{model:e}=t;if(!e.withStanding("asked","suggested","grouped").length)return d;let[n,o]=re(t,"asked",e.withStanding("asked"),bn);return l`<section class="stack questions" aria-labelledby="questions">
-    <h2 id="questions">${i("questions.title")}</h2>
-    ${Sn(t,e.withStanding("suggested"))}
-    ${C(e.home.groups,s=>s.id,s=>_n(t,s))}
-    ${C(n,s=>s.id,s=>Cn(t,s))}
-    ${o}
-  </section>`}var Pt=t=>t.model.devicesOf([...t.screen.selected??[]]);function Mt(t){if(!t.screen.selected)return d;let e=Pt(t),n=(...m)=>e.filter(f=>m.includes(t.model.standing(f))),[o,s]=[n("suggested","placed"),n("placed")],r=e.length>0&&e.every(m=>m.ignored),a=()=>t.change({selected:void 0}),c=async()=>{await $e(t,e,!r)&&a()},p=!e.length;return l`<section class="card selection" aria-label=${i("select.start")}>
+  </div>`}var Ct=t=>t.model.devicesOf([...t.screen.selected??[]]),Pe=t=>t.screen.selected||t.tour.step?d:u("plain",i("select.start"),()=>t.change({selected:new Set}));function St(t){if(!t.screen.selected)return d;let e=Ct(t),n=(...m)=>e.filter(f=>m.includes(t.model.standing(f))),[o,s]=[n("suggested","placed"),n("placed")],r=e.length>0&&e.every(m=>m.ignored),a=()=>t.change({selected:void 0}),c=async()=>{await $e(t,e,!r)&&a()},p=!e.length;return l`<section class="card selection" aria-label=${i("select.start")}>
     <div class="heading">
       <strong role="status">${i("select.count",{count:e.length})}</strong>
       ${_("mdi:close",i("select.end"),a)}
@@ -158,10 +67,105 @@ import{a as me,b as lt,c as ct,d as dt,e as he,f as I,g as F,h as pt,i as mt,j a
       ${o.length?u("tonal",i("choice.accept"),()=>we(t,o)):d}
       ${u("filled",i("group.pick"),()=>t.sheets.open({kind:"selection"}),{disabled:p})}
     </div>
-  </section>`}function Lt(t){let e=Pt(t);if(e.length)return{title:i("group.question",{count:e.length}),icon:"mdi:checkbox-multiple-marked-outline",subtitle:i("common.devices",{count:e.length}),body:L(t,n=>P(t,e,n))}}function An({model:t}){return t.withStanding("flashable").length?i("summary.flash"):t.withStanding("waiting").some(e=>e.owner!=="cleared")?i(t.home.automatic?"summary.automatic":"summary.suggest"):i(t.withStanding("asked","suggested","grouped").length?"summary.answer":"summary.manual")}function Rn(t){let e=t.model.home.last_step,n=`step.${e?.kind??""}`;return!e||!E(n)?d:l`<div class="last-step">
+  </section>`}function At(t){let e=Ct(t);if(e.length)return{title:i("group.question",{count:e.length}),icon:"mdi:checkbox-multiple-marked-outline",subtitle:i("common.devices",{count:e.length}),body:L(t,n=>P(t,e,n))}}var vn=[{name:"flashable",openAtFirst:!0},{name:"placed",openAtFirst:!0},{name:"waiting",openAtFirst:!0},{name:"unheard",openAtFirst:!0},{name:"manual",openAtFirst:!0},{name:"chosen",openAtFirst:!1},{name:"portable",openAtFirst:!1},{name:"ignored",openAtFirst:!1}],$n=25;function wn(t,{name:e,openAtFirst:n},o){if(!o)return d;let s=n!==t.screen.toggled.has(e),r=i(`list.${e}`),a=e==="placed"&&o.length>1?[ye(t,o),B(t,o)]:d;return l`<section class="fold" aria-label=${r}>
+    <h3>
+      <button type="button" class="subject" aria-expanded=${s} @click=${()=>t.toggle(e)}>
+        <span class="lines">${r}</span>
+        <span class="quiet">${o.length}</span>
+        ${w(s?"mdi:chevron-up":"mdi:chevron-down")}
+      </button>
+    </h3>
+    ${s?M(t,e,o,{action:a}):d}
+  </section>`}var Rt=t=>t.normalize("NFD").replace(/\p{M}/gu,"").toLowerCase();function xn(t){let{model:e}=t,n=Rt(t.screen.search).split(/\s+/),o=e.devices.filter(s=>{let r=Rt(`${s.name} ${s.area?e.areaName(s.area):""} ${s.mac??""}`);return n.every(a=>r.includes(a))});return o.length?M(t,"found",o,{few:$n}):l`<p class="quiet padded" role="status">${i("list.no_match")}</p>`}function Dt(t){let e=Map.groupBy(t.model.devices,o=>t.model.standing(o)),n=o=>t.change({search:o.target.value});return l`<section class="lists" aria-labelledby="devices">
+    <div class="heading">
+      <h2 id="devices">${i("list.title")}</h2>
+      ${Pe(t)}
+    </div>
+    <div class="card">
+      <div class="search">
+        ${w("mdi:magnify")}
+        <input
+          type="search"
+          .value=${t.screen.search}
+          placeholder=${i("list.search")}
+          aria-label=${i("list.search")}
+          @input=${n}
+        />
+      </div>
+      ${t.screen.search.trim()?xn(t):vn.map(o=>wn(t,o,e.get(o.name)))}
+    </div>
+  </section>`}function yn({works:t,missing:e,lights:n,unexposed:o}){return e.includes("light")?i(e.includes("satellite")?"ready.no_both":"ready.no_light"):e.includes("satellite")?i("ready.no_satellite"):t&&!o.length?i("ready.works",{count:n}):i("ready.unexposed",{count:o.length})}function Me(t){if(!t)return d;let e=t.works&&!t.unexposed.length;return l`<p class="readiness" ?data-works=${e}>
+    ${w(e?"mdi:check-circle":"mdi:circle-off-outline")}<span>${yn(t)}</span>
+  </p>`}var Je=5;function bn(t,e,n,o){let{home:s,areaName:r}=t.model,a=e.area_id,c=s.movement[a],p=s.adjoining.filter(g=>g.includes(a)).flat().filter(g=>g!==a&&g in t.hass.areas),m=n.length>Je+1,f=!m||t.screen.toggled.has(`room ${a}`),h=i("common.devices",{count:n.length});c!==void 0&&(h=i(c===null?"movement.no_signal":c?"movement.on":"movement.off"));let v=Object.entries(o).filter(([,g])=>g&&p.includes(g.area_id));return l`<section class="room" ?data-moving=${c} aria-label=${e.name}>
+    <h3>
+      <button type="button" aria-haspopup="dialog" @click=${()=>t.sheets.open({kind:"room",id:a})}>
+        <span class="badge">${w(c?"mdi:walk":de(e))}</span>
+        <span class="lines"><span>${e.name}</span><span class="quiet">${h}</span></span
+        >${w("mdi:chevron-right")}
+      </button>
+    </h3>
+    ${Me(s.readiness[a])}
+    <div class="chips">
+      ${S(t,f?n:n.slice(0,Je))}
+      ${m?l`<button type="button" class="chip more" aria-expanded=${f} @click=${()=>t.toggle(`room ${a}`)}>
+              ${f?i("common.show_fewer"):i("common.more",{count:n.length-Je})}
+            </button>`:d}
+    </div>
+    ${p.length?l`<p class="quiet next-to">${i("picture.next_to",{rooms:k(p.map(r))})}</p>`:d}
+    ${v.map(([g])=>l`<i class="door" data-side=${g}></i>`)}
+  </section>`}function Et(t){let{columns:e}=t.screen,n=Map.groupBy(t.model.devices,r=>r.area),o=rt(t.hass,z(t.hass));if(!o.length)return l`<section class="picture empty" aria-label=${i("picture.title")}>
+      ${w("mdi:floor-plan")}
+      <p>${i("picture.empty")}</p>
+    </section>`;let s=r=>C(r,a=>a.area_id,(a,c)=>bn(t,a,n.get(a.area_id)??[],{after:(c+1)%e?r[c+1]:void 0,below:r[c+e]}));return l`<section class="picture" aria-labelledby="picture">
+    <h2 id="picture">${i("picture.title")}</h2>
+    ${o.map(([r,a])=>l`
+        ${o.length>1?l`<p class="floor">${r?.name??i("common.other_areas")}</p>`:d}
+        <div class="plan" style="--columns: ${e}">${s(a)}</div>
+      `)}
+    <p class="legend" aria-hidden="true">
+      <span><i class="swatch" data-owner="us"></i>${i("list.placed")}</span>
+      <span><i class="swatch"></i>${i("picture.chosen")}</span>
+    </p>
+  </section>`}var Pt=6,kn=2,_n=4,Mt=(t,e,n)=>t.decide("name_group",{group:e.id,area_id:n},i("done.named",{room:t.model.areaName(n)}));function Lt(t,e){let n=t.model.devicesOf(e.devices).find(o=>o.light&&!o.never_flash);return n&&u("plain",i("group.blink"),K(t,n).run,{icon:"mdi:lightbulb-on-outline"})}function Ot(t,e){let n=t.model.devicesOf(e.devices);return{title:i("group.question",{count:n.length}),icon:"mdi:help",subtitle:i("common.devices",{count:n.length}),body:l`
+      <p>${k(n.map(o=>o.name))}</p>
+      <div class="actions start">${Lt(t,e)}</div>
+      ${L(t,o=>Mt(t,e,o),{likely:[e.guess]})}
+    `}}function Cn(t,e){let n=t.model.devicesOf(e.devices).filter(a=>t.model.standing(a)==="grouped");if(!n.length)return d;let{guess:o}=e,s=e.devices.length-Math.min(n.length,Pt),r=()=>t.sheets.open({kind:"group",id:e.id});return l`<div class="card question">
+    <h3>${i("group.question",{count:e.devices.length})}</h3>
+    <div class="chips">
+      ${S(t,n.slice(0,Pt))}
+      ${s?l`<span class="quiet">${i("common.more",{count:s})}</span>`:d}
+    </div>
+    <div class="actions">
+      ${Lt(t,e)}
+      ${o?[u("plain",i("picker.another"),r),u("tonal",t.model.areaName(o),()=>t.attempt(()=>Mt(t,e,o)))]:u("tonal",i("group.pick"),r)}
+    </div>
+  </div>`}function Sn(t,e){let n=i("ask.title",{name:e.name}),{icon:o,label:s,run:r}=K(t,e),a=c=>u("tonal",t.model.areaName(c),()=>t.attempt(()=>P(t,[e],c)));return l`<div class="card question" role="group" aria-label=${n}>
+    <div class="heading">
+      <h3>${n}</h3>
+      ${e.can_flash?_(o,s,r):d}
+    </div>
+    <p class="quiet">${U(t.model,e).full}</p>
+    <div class="actions">
+      ${u("plain",i("picker.another"),()=>t.sheets.open({kind:"device",id:e.id}))}
+      ${e.options.map(a)}
+    </div>
+  </div>`}function An(t,e){if(!e.length)return d;let n=e.filter(s=>s.owner==="cleared"&&R(s)),o=[n.length>1?u("plain",i("choice.release"),()=>Ye(t,n)):d,e.length>1?B(t,e):d];return l`<section class="card" aria-labelledby="suggestions">
+    <div class="heading padded">
+      <h3 id="suggestions">${i("suggestions.title")}</h3>
+      ${e.length>1?Pe(t):d}
+    </div>
+    ${M(t,"suggested",e,{few:_n,action:o})}
+  </section>`}function Le(t){let{model:e}=t;if(!e.withStanding("asked","suggested","grouped").length)return d;let[n,o]=re(t,"asked",e.withStanding("asked"),kn);return l`<section class="stack questions" aria-labelledby="questions">
+    <h2 id="questions">${i("questions.title")}</h2>
+    ${An(t,e.withStanding("suggested"))}
+    ${C(e.home.groups,s=>s.id,s=>Cn(t,s))}
+    ${C(n,s=>s.id,s=>Sn(t,s))}
+    ${o}
+  </section>`}function Rn({model:t}){return t.withStanding("flashable").length?i("summary.flash"):t.withStanding("waiting").some(e=>e.owner!=="cleared")?i(t.home.automatic?"summary.automatic":"summary.suggest"):i(t.withStanding("asked","suggested","grouped").length?"summary.answer":"summary.manual")}function Dn(t){let e=t.model.home.last_step,n=`step.${e?.kind??""}`;return!e||!E(n)?d:l`<div class="last-step">
     <span class="quiet">${i(n,{count:e.count})}</span>
     ${u("plain",i("choice.take_back"),()=>ne(t,e.id),{icon:"mdi:undo"})}
-  </div>`}function Dn(t){let{counts:e,readiness:n,receiving:o}=t.model.home,{total:s,with_area:r}=e,a=s-r,c=Math.min(r,t.model.withStanding("placed").length),p=Object.values(n),m=p.filter(y=>y.works).length,[f,h]=[i("summary.some",{count:r,total:s}),An(t)];s?a?r||(f=i("summary.none",{count:a})):[f,h]=[i("summary.all"),i("summary.all.text")]:[f,h]=[i("summary.empty"),i("summary.empty.text")];let v=y=>`width: ${100*y/s}%`,g=s>0&&(o||t.model.devices.some(y=>y.can_flash)),x={icon:"mdi:walk",disabled:t.tour.taken};return l`<section class="card summary" aria-labelledby="summary">
+  </div>`}function En(t){let{counts:e,readiness:n,receiving:o}=t.model.home,{total:s,with_area:r}=e,a=s-r,c=Math.min(r,t.model.withStanding("placed").length),p=Object.values(n),m=p.filter(y=>y.works).length,[f,h]=[i("summary.some",{count:r,total:s}),Rn(t)];s?a?r||(f=i("summary.none",{count:a})):[f,h]=[i("summary.all"),i("summary.all.text")]:[f,h]=[i("summary.empty"),i("summary.empty.text")];let v=y=>`width: ${100*y/s}%`,g=s>0&&(o||t.model.devices.some(y=>y.can_flash)),x={icon:"mdi:walk",disabled:t.tour.taken};return l`<section class="card summary" aria-labelledby="summary">
     <div class="lines">
       <h2 id="summary">${f}</h2>
       ${r&&a?l`<div class="meter">
@@ -173,19 +177,19 @@ import{a as me,b as lt,c as ct,d as dt,e as he,f as I,g as F,h as pt,i as mt,j a
       <p class="quiet">${h}</p>
     </div>
     ${g?u(a?"filled":"tonal",i("walk.start"),()=>t.tour.start(),x):d}
-    ${Rn(t)}
-  </section>`}function Ot(t){return l`<div class="stack">
-    ${xt(t)} ${Dn(t)}
-    ${t.model.devices.length?l`<div class="columns">${Me(t)}${St(t)}${Ct(t)}</div>`:d}
-    ${Mt(t)}
-  </div>`}var En={},Y=I(class extends F{constructor(){super(...arguments),this.ot=En}render(t,e){return e()}update(t,[e,n]){if(Array.isArray(e)){if(Array.isArray(this.ot)&&this.ot.length===e.length&&e.every((o,s)=>o===this.ot[s]))return O}else if(this.ot===e)return O;return this.ot=Array.isArray(e)?Array.from(e):e,this.render(e,n)}});var ae=(t,e)=>{let n=t._$AN;if(n===void 0)return!1;for(let o of n)o._$AO?.(e,!1),ae(o,e);return!0},Le=t=>{let e,n;do{if((e=t._$AM)===void 0)break;n=e._$AN,n.delete(t),t=e}while(n?.size===0)},qt=t=>{for(let e;e=t._$AM;t=e){let n=e._$AN;if(n===void 0)e._$AN=n=new Set;else if(n.has(t))break;n.add(t),Ln(e)}};function Pn(t){this._$AN!==void 0?(Le(this),this._$AM=t,qt(this)):this._$AM=t}function Mn(t,e=!1,n=0){let o=this._$AH,s=this._$AN;if(s!==void 0&&s.size!==0)if(e)if(Array.isArray(o))for(let r=n;r<o.length;r++)ae(o[r],!1),Le(o[r]);else o!=null&&(ae(o,!1),Le(o));else ae(this,t)}var Ln=t=>{t.type==he.CHILD&&(t._$AP??=Mn,t._$AQ??=Pn)},Oe=class extends F{constructor(){super(...arguments),this._$AN=void 0}_$AT(e,n,o){super._$AT(e,n,o),qt(this),this.isConnected=e._$AU}_$AO(e,n=!0){e!==this.isConnected&&(this.isConnected=e,e?this.reconnected?.():this.disconnected?.()),n&&(ae(this,e),Le(this))}setValue(e){if(mt(this._$Ct))this._$Ct._$AI(e,this);else{let n=[...this._$Ct._$AH];n[this._$Ci]=e,this._$Ct._$AI(n,this,0)}}disconnected(){}reconnected(){}};var qe=class{constructor(e){this.G=e}disconnect(){this.G=void 0}reconnect(e){this.G=e}deref(){return this.G}},Ne=class{constructor(){this.Y=void 0,this.Z=void 0}get(){return this.Y}pause(){this.Y??=new Promise(e=>this.Z=e)}resume(){this.Z?.(),this.Y=this.Z=void 0}};var Nt=t=>!pt(t)&&typeof t.then=="function",Tt=1073741823,Je=class extends Oe{constructor(){super(...arguments),this._$Cwt=Tt,this._$Cbt=[],this._$CK=new qe(this),this._$CX=new Ne}render(...e){return e.find(n=>!Nt(n))??O}update(e,n){let o=this._$Cbt,s=o.length;this._$Cbt=n;let r=this._$CK,a=this._$CX;this.isConnected||this.disconnected();for(let c=0;c<n.length&&!(c>this._$Cwt);c++){let p=n[c];if(!Nt(p))return this._$Cwt=c,p;c<s&&p===o[c]||(this._$Cwt=Tt,s=0,Promise.resolve(p).then(async m=>{for(;a.get();)await a.get();let f=r.deref();if(f!==void 0){let h=f._$Cbt.indexOf(p);h>-1&&h<f._$Cwt&&(f._$Cwt=h,f.setValue(m))}}))}return O}disconnected(){this._$CK.disconnect(),this._$CX.pause()}reconnected(){this._$CK.reconnect(this),this._$CX.resume()}},Q=I(Je);var On=8;function It(t,e){return E(t)?i(t):e}function qn(t,e){let n=async()=>{let o=await t.hass.loadBackendTranslation("issues",A);return e.problems.map(({key:s,placeholders:r})=>b("warning",o(`component.${A}.issues.${s}.title`,r)||s,d,Ye()))};return Y([JSON.stringify(e.problems),q()],()=>Q(n()))}function Nn(t,{switch:e,name:n,state:o}){if(!e)return d;let s=o!=="off",r={type:"call_service",domain:"switch",service:s?"turn_off":"turn_on",target:{entity_id:e}};return l`<button
+    ${Dn(t)}
+  </section>`}function qt(t){return l`<div class="stack">
+    ${yt(t)} ${En(t)}
+    ${t.model.devices.length?l`<div class="columns">${Le(t)}${Et(t)}${Dt(t)}</div>`:d}
+    ${St(t)}
+  </div>`}var Pn={},Y=I(class extends F{constructor(){super(...arguments),this.ot=Pn}render(t,e){return e()}update(t,[e,n]){if(Array.isArray(e)){if(Array.isArray(this.ot)&&this.ot.length===e.length&&e.every((o,s)=>o===this.ot[s]))return O}else if(this.ot===e)return O;return this.ot=Array.isArray(e)?Array.from(e):e,this.render(e,n)}});var ae=(t,e)=>{let n=t._$AN;if(n===void 0)return!1;for(let o of n)o._$AO?.(e,!1),ae(o,e);return!0},Oe=t=>{let e,n;do{if((e=t._$AM)===void 0)break;n=e._$AN,n.delete(t),t=e}while(n?.size===0)},Nt=t=>{for(let e;e=t._$AM;t=e){let n=e._$AN;if(n===void 0)e._$AN=n=new Set;else if(n.has(t))break;n.add(t),On(e)}};function Mn(t){this._$AN!==void 0?(Oe(this),this._$AM=t,Nt(this)):this._$AM=t}function Ln(t,e=!1,n=0){let o=this._$AH,s=this._$AN;if(s!==void 0&&s.size!==0)if(e)if(Array.isArray(o))for(let r=n;r<o.length;r++)ae(o[r],!1),Oe(o[r]);else o!=null&&(ae(o,!1),Oe(o));else ae(this,t)}var On=t=>{t.type==he.CHILD&&(t._$AP??=Ln,t._$AQ??=Mn)},qe=class extends F{constructor(){super(...arguments),this._$AN=void 0}_$AT(e,n,o){super._$AT(e,n,o),Nt(this),this.isConnected=e._$AU}_$AO(e,n=!0){e!==this.isConnected&&(this.isConnected=e,e?this.reconnected?.():this.disconnected?.()),n&&(ae(this,e),Oe(this))}setValue(e){if(ht(this._$Ct))this._$Ct._$AI(e,this);else{let n=[...this._$Ct._$AH];n[this._$Ci]=e,this._$Ct._$AI(n,this,0)}}disconnected(){}reconnected(){}};var Ne=class{constructor(e){this.G=e}disconnect(){this.G=void 0}reconnect(e){this.G=e}deref(){return this.G}},Te=class{constructor(){this.Y=void 0,this.Z=void 0}get(){return this.Y}pause(){this.Y??=new Promise(e=>this.Z=e)}resume(){this.Z?.(),this.Y=this.Z=void 0}};var Tt=t=>!mt(t)&&typeof t.then=="function",It=1073741823,Ze=class extends qe{constructor(){super(...arguments),this._$Cwt=It,this._$Cbt=[],this._$CK=new Ne(this),this._$CX=new Te}render(...e){return e.find(n=>!Tt(n))??O}update(e,n){let o=this._$Cbt,s=o.length;this._$Cbt=n;let r=this._$CK,a=this._$CX;this.isConnected||this.disconnected();for(let c=0;c<n.length&&!(c>this._$Cwt);c++){let p=n[c];if(!Tt(p))return this._$Cwt=c,p;c<s&&p===o[c]||(this._$Cwt=It,s=0,Promise.resolve(p).then(async m=>{for(;a.get();)await a.get();let f=r.deref();if(f!==void 0){let h=f._$Cbt.indexOf(p);h>-1&&h<f._$Cwt&&(f._$Cwt=h,f.setValue(m))}}))}return O}disconnected(){this._$CK.disconnect(),this._$CX.pause()}reconnected(){this._$CK.reconnect(this),this._$CX.resume()}},Q=I(Ze);var qn=8;function Ht(t,e){return E(t)?i(t):e}function Nn(t,e){let n=async()=>{let o=await t.hass.loadBackendTranslation("issues",A);return e.problems.map(({key:s,placeholders:r})=>b("warning",o(`component.${A}.issues.${s}.title`,r)||s,d,Qe()))};return Y([JSON.stringify(e.problems),q()],()=>Q(n()))}function Tn(t,{switch:e,name:n,state:o}){if(!e)return d;let s=o!=="off",r={type:"call_service",domain:"switch",service:s?"turn_off":"turn_on",target:{entity_id:e}};return l`<button
     type="button"
     class="switch"
     role="switch"
     aria-checked=${s}
     aria-label=${i("receivers.use",{name:n})}
     @click=${()=>t.attempt(()=>t.hass.callWS(r))}
-  ></button>`}function Tn(t){let{hears:e,frames:n,restart_reason:o,device_id:s}=t;return l`<details>
+  ></button>`}function In(t){let{hears:e,frames:n,restart_reason:o,device_id:s}=t;return l`<details>
     <summary>${i("receivers.hears",{count:e.length})}</summary>
     <ul class="heard">
       ${e.map(({name:r,level:a,frames_per_second:c})=>l`<li>
@@ -196,37 +200,37 @@ import{a as me,b as lt,c as ct,d as dt,e as he,f as I,g as F,h as pt,i as mt,j a
           </li>`)}
     </ul>
     ${n?l`<p class="quiet">${i("receivers.frames",n)}</p>`:d}
-    ${o?l`<p class="quiet">${i("receivers.restart",{reason:It(`restart.${o}`,o)})}</p>`:d}
+    ${o?l`<p class="quiet">${i("receivers.restart",{reason:Ht(`restart.${o}`,o)})}</p>`:d}
     ${s?l`<a class="plain" href="/config/devices/device/${s}">${i("device.page")}</a>`:d}
-  </details>`}function In(t,e){let{id:n,name:o,state:s,channel:r,width:a}=e,c=s==="listening"||s==="own_link",p=[It(`receiver.${s}`,s),e.collector!==o&&e.collector,r&&i("receivers.channel",{channel:r}),a&&`${a} MHz`,c&&i("receivers.rate",{rate:Math.round(e.frames_per_second)})];return l`<section class="card receiver" aria-label=${o} ?data-listening=${c}>
+  </details>`}function Hn(t,e){let{id:n,name:o,state:s,channel:r,width:a}=e,c=s==="listening"||s==="own_link",p=[Ht(`receiver.${s}`,s),e.collector!==o&&e.collector,r&&i("receivers.channel",{channel:r}),a&&`${a} MHz`,c&&i("receivers.rate",{rate:Math.round(e.frames_per_second)})];return l`<section class="card receiver" aria-label=${o} ?data-listening=${c}>
     <div class="heading">
       <span class="badge">${w(c?"mdi:access-point":"mdi:access-point-off")}</span>
       <div class="lines">
         <h2>${o}</h2>
         <span class="quiet">${p.filter(Boolean).join(" · ")}</span>
       </div>
-      ${Nn(t,e)}
+      ${Tn(t,e)}
     </div>
-    ${qn(t,e)}
-    ${c?[Se(t.live.disturbance,n,i("receivers.trace",{name:o})),Tn(e)]:d}
-  </section>`}function Hn(t,e){return[...Map.groupBy(e,o=>Ee(o).brief)].map(([o,s])=>{let r=new Set(s.map(p=>Ee(p).full)),[a,c]=re(t,o,t.model.devicesOf(s.map(p=>p.device_id)),On);return l`<section class="card question" aria-label=${o}>
+    ${Nn(t,e)}
+    ${c?[Se(t.live.disturbance,n,i("receivers.trace",{name:o})),In(e)]:d}
+  </section>`}function Bn(t,e){return[...Map.groupBy(e,o=>Ee(o).brief)].map(([o,s])=>{let r=new Set(s.map(p=>Ee(p).full)),[a,c]=re(t,o,t.model.devicesOf(s.map(p=>p.device_id)),qn);return l`<section class="card question" aria-label=${o}>
       <h3>${o}</h3>
       ${[...r].map(p=>l`<p class="quiet">${p}</p>`)}
       <div class="chips">${S(t,a)}${c}</div>
-    </section>`})}function Ht(t){let{reception:e}=t.live;if(!e)return W();let{receivers:n,unheard:o}=e;return n.length?l`<div class="stack">
+    </section>`})}function Bt(t){let{reception:e}=t.live;if(!e)return W();let{receivers:n,unheard:o}=e;return n.length?l`<div class="stack">
     <p class="quiet">${i("receivers.wave")}</p>
     <div class="cards">
-      ${C(n,s=>s.id,s=>In(t,s))}
+      ${C(n,s=>s.id,s=>Hn(t,s))}
     </div>
     ${o.length?l`<h2 class="section">${i("list.unheard")}</h2>
-            <div class="cards">${Hn(t,o)}</div>`:d}
+            <div class="cards">${Bn(t,o)}</div>`:d}
   </div>`:l`<section class="card step narrow">
       ${w("mdi:access-point-plus")}
       <h2>${i("receivers.none")}</h2>
       <p>${i("receivers.none.text")}</p>
       <p>${i("receivers.none.how")}</p>
       ${Re()}
-    </section>`}function Bt({model:t,tour:e,sheets:n}){let o=()=>t.walk?n.open({kind:"finish_walk"}):e.finish();return{title:i("walk.end"),icon:"mdi:walk",body:l`
+    </section>`}function Ut({model:t,tour:e,sheets:n}){let o=()=>t.walk?n.open({kind:"finish_walk"}):e.finish();return{title:i("walk.end"),icon:"mdi:walk",body:l`
       <p>
         ${i("walk.end.text",{rooms:k(e.rooms.map(t.areaName))})}
         ${t.lightCheck?i("walk.end.lights"):d}
@@ -235,59 +239,59 @@ import{a as me,b as lt,c as ct,d as dt,e as he,f as I,g as F,h as pt,i as mt,j a
         ${t.walk?u("plain",i("walk.end.forget"),e.end):d}
         ${u("filled",i("walk.end.keep"),o)}
       </div>
-    `}}function Ut({hass:t,model:e,tour:n}){let o=new Set([...n.rooms,...e.home.walked_rooms.map(r=>r.area)]),s=z(t).filter(r=>!o.has(r.area_id));return{title:i("finish.title"),icon:"mdi:home-search-outline",body:l`
+    `}}function jt({hass:t,model:e,tour:n}){let o=new Set([...n.rooms,...e.home.walked_rooms.map(r=>r.area)]),s=z(t).filter(r=>!o.has(r.area_id));return{title:i("finish.title"),icon:"mdi:home-search-outline",body:l`
       ${s.length?l`<p>${i("finish.not_walked",{rooms:k(s.map(r=>r.name))})}</p>`:d}
       <p class="quiet">${i("finish.text")}</p>
       <div class="actions">
         ${u("tonal",i("finish.no"),()=>n.finish(!1))}
         ${u("tonal",i("finish.yes"),()=>n.finish(!0))}
       </div>
-    `}}function jt(t,{area_id:e,name:n}){let{tour:o}=t,s=o.area===e,r=c=>()=>t.attempt(c),a=!o.area&&!o.taken&&(t.model.home.receiving||!!o.step);return{title:s?i("walk.wrong_room"):i("mend.title",{room:n}),icon:"mdi:pencil-outline",body:l`
+    `}}function zt(t,{area_id:e,name:n}){let{tour:o}=t,s=o.area===e,r=c=>()=>t.attempt(c),a=!o.area&&!o.taken&&(t.model.home.receiving||!!o.step);return{title:s?i("walk.wrong_room"):i("mend.title",{room:n}),icon:"mdi:pencil-outline",body:l`
       <h3>${i(s?"common.which_room":"mend.rename")}</h3>
       ${L(t,c=>o.mend(e,c),{ticked:[e]})}
       ${s?d:l`<div class="actions">
               ${u("plain",i("mend.drop"),r(()=>o.mend(e)),{icon:"mdi:delete-outline"})}
               ${u("tonal",i("mend.redo"),r(()=>o.enter(e,{redo:!0})),{icon:"mdi:walk",disabled:!a})}
             </div>`}
-    `}}function zt(t){let e=n=>T(n.name,n.never_flash,o=>t.attempt(()=>t.commands.act("exclude_light",{device_id:n.id,excluded:o})));return{title:i("lights.leave_out"),icon:"mdi:lightbulb-off-outline",body:l`
+    `}}function Wt(t){let e=n=>T(n.name,n.never_flash,o=>t.attempt(()=>t.commands.act("exclude_light",{device_id:n.id,excluded:o})));return{title:i("lights.leave_out"),icon:"mdi:lightbulb-off-outline",body:l`
       <p class="quiet">${i("lights.leave_out.text")}</p>
       <div>${t.model.devices.filter(n=>n.can_flash&&!n.ignored).map(e)}</div>
-    `}}var Ze=20;function Bn({name:t,activity:e},n){let o=e.map((s,r)=>s===null?"":`M${r+.5} ${Ze}v-${Math.max(1,s*Ze).toFixed(1)}`);return l`
+    `}}var et=20;function Un({name:t,activity:e},n){let o=e.map((s,r)=>s===null?"":`M${r+.5} ${et}v-${Math.max(1,s*et).toFixed(1)}`);return l`
     <span ?data-own=${n===0}>${t??l`<i>${i("plot.other_rooms")}</i>`}</span>
     <svg
-      viewBox="0 0 ${e.length} ${Ze}"
+      viewBox="0 0 ${e.length} ${et}"
       preserveAspectRatio="none"
       ?data-own=${n===0}
       aria-hidden="true"
     >
       <path d=${o.join("")} />
     </svg>
-  `}function Wt(t){return t.length?l`<figure class="plot">
-    <div>${t.map(Bn)}</div>
+  `}function Ft(t){return t.length?l`<figure class="plot">
+    <div>${t.map(Un)}</div>
     <figcaption class="quiet">${i(t.length>1?"plot.together":"plot.alone")}</figcaption>
-  </figure>`:d}function Un(t,{id:e}){let n=({series:o,rate:s})=>l`${Wt(o)}${s?l`<p class="quiet">${i("device.rate",{rate:s})}</p>`:d}`;return Y([e,t.model.home.grouped_at],()=>Q(t.commands.send("device",{device_id:e}).then(n,()=>d)))}var jn=/^\d+(\.\d+){3}$/;function zn(t,e){let n=a=>t.attempt(()=>t.commands.act("link",{device_id:e.id,...a})),o=`address.source.${e.link??""}`,s={label:i("address.field"),placeholder:"aa:bb:cc:dd:ee:ff",verb:i("address.link"),literal:!0},r=t.model.home.receiving&&!e.channel_of&&!e.ignored&&!R(e);return l`
+  </figure>`:d}function jn(t,{id:e}){let n=({series:o,rate:s})=>l`${Ft(o)}${s?l`<p class="quiet">${i("device.rate",{rate:s})}</p>`:d}`;return Y([e,t.model.home.grouped_at],()=>Q(t.commands.send("device",{device_id:e}).then(n,()=>d)))}var zn=/^\d+(\.\d+){3}$/;function Wn(t,e){let n=a=>t.attempt(()=>t.commands.act("link",{device_id:e.id,...a})),o=`address.source.${e.link??""}`,s={label:i("address.field"),placeholder:"aa:bb:cc:dd:ee:ff",verb:i("address.link"),literal:!0},r=t.model.home.receiving&&!e.channel_of&&!e.ignored&&!R(e);return l`
     ${r?l`<details>
             <summary>${i("address.title")}</summary>
             <p class="quiet">${i("address.text")}</p>
-            ${pe(s,a=>n(jn.test(a)?{ip:a}:{mac:a}))}
+            ${pe(s,a=>n(zn.test(a)?{ip:a}:{mac:a}))}
           </details>`:d}
     <div class="foot">
       <span class="quiet lines">${[e.mac,E(o)&&i(o)].filter(Boolean).join(" · ")}</span>
       ${e.link==="hand"?u("plain",i("address.unlink"),()=>n({})):d}
       <a class="plain" href="/config/devices/device/${e.id}">${i("device.page")}</a>
     </div>
-  `}function Ft(t,e){let n=R(e)&&t.model.home.receiving&&!t.tour.step&&!t.tour.taken;if(e.ignored||e.portable||!(e.can_flash||n))return d;let o=()=>t.attempt(async()=>{e.area&&await t.commands.act("mark_moved",{device_id:e.id}),e.can_flash?await K(t,e).run():await t.tour.start(e.id)}),s=i(e.area?"choice.moved":"choice.place");return u(e.area||e.suggested?"plain":"filled",s,o,{icon:"mdi:map-marker-outline"})}function Gt(t,e){let{brief:n,full:o}=U(t.model,e),s=Qe(e)?.full,r=e.moved_at&&new Date(e.moved_at*1e3).toLocaleDateString(q()),a=[e.suggested,...e.options],c=K(t,e);return{title:e.name,icon:t.model.deviceIcon(e),subtitle:n,action:e.can_flash?_(c.icon,c.label,c.run):d,body:l`
+  `}function Gt(t,e){let n=R(e)&&t.model.home.receiving&&!t.tour.step&&!t.tour.taken;if(e.ignored||e.portable||!(e.can_flash||n))return d;let o=()=>t.attempt(async()=>{e.area&&await t.commands.act("mark_moved",{device_id:e.id}),e.can_flash?await K(t,e).run():await t.tour.start(e.id)}),s=i(e.area?"choice.moved":"choice.place");return u(e.area||e.suggested?"plain":"filled",s,o,{icon:"mdi:map-marker-outline"})}function Vt(t,e){let{brief:n,full:o}=U(t.model,e),s=Xe(e)?.full,r=e.moved_at&&new Date(e.moved_at*1e3).toLocaleDateString(q()),a=[e.suggested,...e.options],c=K(t,e);return{title:e.name,icon:t.model.deviceIcon(e),subtitle:n,action:e.can_flash?_(c.icon,c.label,c.run):d,body:l`
       <p aria-live="polite">${o} ${r?i("device.moved_on",{date:r}):d}</p>
-      ${s&&s!==o?l`<p class="quiet">${s}</p>`:d} ${Un(t,e)}
+      ${s&&s!==o?l`<p class="quiet">${s}</p>`:d}
       <div class="actions start">
-        ${e.area||e.suggested?d:Ft(t,e)}
+        ${e.area||e.suggested?d:Gt(t,e)}
         ${be(t,e).map(({label:p,icon:m,run:f})=>u(m==="mdi:check"?"filled":"plain",p,f,{icon:m}))}
-        ${e.area||e.suggested?Ft(t,e):d}
+        ${e.area||e.suggested?Gt(t,e):d}
       </div>
       <h3>${i(e.area?"device.another_room":"device.which_room")}</h3>
       ${L(t,p=>P(t,[e],p),{ticked:[e.area],likely:a})}
-      ${zn(t,e)}
-    `}}var Wn={hold_seconds:30,sensitivity:50},Fn=[5,15,30,60,120,300,600,1800,3600];function Gn(t){let[e,n]=t%60?[t,"second"]:[t/60,"minute"];return e.toLocaleString(q(),{style:"unit",unit:n,unitDisplay:"long"})}function Vt(t,e){let{movement:n,movement_settings:o}=t.model.home,s=n[e];if(s===void 0)return d;let{hold_seconds:r,sensitivity:a}=o[e]??Wn,c=m=>f=>{let h=Number(f.target.value);return t.attempt(()=>t.commands.act("set_movement",{area_id:e,[m]:h}))},p=[...new Set([...Fn,r])].sort((m,f)=>m-f);return l`<section class="stack" aria-labelledby="movement">
+      ${jn(t,e)} ${Wn(t,e)}
+    `}}var Fn={hold_seconds:30,sensitivity:50},Gn=[5,15,30,60,120,300,600,1800,3600];function Vn(t){let[e,n]=t%60?[t,"second"]:[t/60,"minute"];return e.toLocaleString(q(),{style:"unit",unit:n,unitDisplay:"long"})}function Kt(t,e){let{movement:n,movement_settings:o}=t.model.home,s=n[e];if(s===void 0)return d;let{hold_seconds:r,sensitivity:a}=o[e]??Fn,c=m=>f=>{let h=Number(f.target.value);return t.attempt(()=>t.commands.act("set_movement",{area_id:e,[m]:h}))},p=[...new Set([...Gn,r])].sort((m,f)=>m-f);return l`<section class="stack" aria-labelledby="movement">
     <div class="heading">
       <h3 id="movement">${i("movement.title")}</h3>
       <span class="quiet">${i(s===null?"movement.no_signal":s?"movement.on":"movement.off")}</span>
@@ -302,25 +306,25 @@ import{a as me,b as lt,c as ct,d as dt,e as he,f as I,g as F,h as pt,i as mt,j a
     <label class="setting">
       <span>${i("movement.hold")}</span>
       <select @change=${c("hold_seconds")}>
-        ${p.map(m=>l`<option value=${m} .selected=${m===r}>${Gn(m)}</option>`)}
+        ${p.map(m=>l`<option value=${m} .selected=${m===r}>${Vn(m)}</option>`)}
       </select>
     </label>
-  </section>`}var Vn="/config/voice-assistants/expose";function Kn(t,e,n){let o=t.model.devices.filter(a=>a.satellite&&!a.area&&!a.ignored),s=n.unexposed.map(a=>t.hass.states[a]?.attributes.friendly_name??a),r=a=>u("tonal",a.name,()=>t.attempt(()=>P(t,[a],e)),{icon:"mdi:microphone"});return[n.missing.includes("satellite")?l`${b("info",i("ready.no_satellite"),i(o.length?"room.spare_satellite":"room.no_satellite"))}
-        ${o.length?l`<div class="actions start">${o.map(r)}</div>`:d}`:d,n.missing.includes("light")?b("info",i("ready.no_light"),i("room.no_light")):d,s.length?b("warning",i("ready.unexposed",{count:s.length}),i("room.unexposed",{names:k(s)}),ie(Vn,i("room.expose"))):d]}function Yn(t,e){let n=t.model.withStanding("suggested").filter(s=>s.suggested===e),o=t.model.withStanding("placed").filter(s=>s.area===e);return[n.length?l`<h3>${i("suggestions.title")}</h3>
+  </section>`}var Kn="/config/voice-assistants/expose";function Yn(t,e,n){let o=t.model.devices.filter(a=>a.satellite&&!a.area&&!a.ignored),s=n.unexposed.map(a=>t.hass.states[a]?.attributes.friendly_name??a),r=a=>u("tonal",a.name,()=>t.attempt(()=>P(t,[a],e)),{icon:"mdi:microphone"});return[n.missing.includes("satellite")?l`${b("info",i("ready.no_satellite"),i(o.length?"room.spare_satellite":"room.no_satellite"))}
+        ${o.length?l`<div class="actions start">${o.map(r)}</div>`:d}`:d,n.missing.includes("light")?b("info",i("ready.no_light"),i("room.no_light")):d,s.length?b("warning",i("ready.unexposed",{count:s.length}),i("room.unexposed",{names:k(s)}),ie(Kn,i("room.expose"))):d]}function Qn(t,e){let n=t.model.withStanding("suggested").filter(s=>s.suggested===e),o=t.model.withStanding("placed").filter(s=>s.area===e);return[n.length?l`<h3>${i("suggestions.title")}</h3>
           <div class="chips">${S(t,n)}</div>
           <div class="actions">${B(t,n)}</div>`:d,o.length?l`<h3>${i("list.placed")}</h3>
           <div class="chips">${S(t,o)}</div>
-          <div class="actions">${ye(t,o)}${B(t,o)}</div>`:d]}function Qn(t,e){let n=t.model.home.walked_rooms.findLast(s=>s.area===e);if(!n)return d;let o=new Date(n.start*1e3).toLocaleDateString(q(),{dateStyle:"medium"});return l`<div class="foot">
+          <div class="actions">${ye(t,o)}${B(t,o)}</div>`:d]}function Xn(t,e){let n=t.model.home.walked_rooms.findLast(s=>s.area===e);if(!n)return d;let o=new Date(n.start*1e3).toLocaleDateString(q(),{dateStyle:"medium"});return l`<div class="foot">
     <span class="lines">${i("room.walked",{date:o})}</span>
     ${u("plain",i("mend.open"),()=>t.sheets.open({kind:"mend_room",id:e}))}
-  </div>`}function Kt(t,e){let n=e.area_id,o=t.model.home.readiness[n];return{title:e.name,icon:de(e),subtitle:i("common.devices",{count:t.model.devices.filter(s=>s.area===n).length}),body:l`
+  </div>`}function Yt(t,e){let n=e.area_id,o=t.model.home.readiness[n];return{title:e.name,icon:de(e),subtitle:i("common.devices",{count:t.model.devices.filter(s=>s.area===n).length}),body:l`
       <p>${o?.works?i("room.works",{count:o.lights}):i("room.does_not_work")}</p>
-      ${o&&Kn(t,n,o)} ${Yn(t,n)} ${Vt(t,n)} ${Qn(t,n)}
-    `}}function Xn(t){let e=async()=>{let{url:n}=await t.commands.ask("export_recording"),{pathname:o,search:s}=new URL(n,location.origin);Object.assign(document.createElement("a"),{href:o+s,download:""}).click(),t.sheets.close()};return{title:i("recording.title"),icon:"mdi:download",body:l`
+      ${o&&Yn(t,n,o)} ${Qn(t,n)} ${Kt(t,n)} ${Xn(t,n)}
+    `}}function Jn(t){let e=async()=>{let{url:n}=await t.commands.ask("export_recording"),{pathname:o,search:s}=new URL(n,location.origin);Object.assign(document.createElement("a"),{href:o+s,download:""}).click(),t.sheets.close()};return{title:i("recording.title"),icon:"mdi:download",body:l`
       <p>${i("recording.text")}</p>
       <p>${i("recording.privacy")}</p>
       ${t.model.home.recorded?l`<div class="actions">${u("filled",i("recording.download"),()=>t.attempt(e))}</div>`:l`<p class="quiet">${i("recording.empty")}</p>`}
-    `}}function Yt(t){let{shown:e}=t.sheets,n=t.tour.step==="pick"||t.tour.step==="room";switch(e?.kind){case"device":{let o=t.model.device(e.id);return o&&Gt(t,o)}case"group":{let o=t.model.home.groups.find(({id:s})=>s===e.id);return o&&Et(t,o)}case"room":case"mend_room":{let o=t.hass.areas[e.id];return o&&(e.kind==="room"?Kt:jt)(t,o)}case"selection":return Lt(t);case"end_walk":return n?Bt(t):void 0;case"finish_walk":return n?Ut(t):void 0;case"leave_out":return zt(t);case"recording":return Xn(t);case void 0:return}}var et=()=>history.state?.csiRoomsSheet,Te=class{constructor(e){this.host=e;this.#t=!1;this.#n=!1;this.close=()=>{this.shown&&et()&&!this.#n&&(this.#n=!0,history.back()),this.#r(void 0)};this.#o=()=>{let e=this.#n&&this.shown;this.#n=!1,e?this.open(e):this.#r(et())};e.addController(this)}#e;#t;#n;hostConnected(){window.addEventListener("popstate",this.#o)}hostDisconnected(){window.removeEventListener("popstate",this.#o),this.shown=void 0,this.#s?.close()}hostUpdated(){let e=this.#s;this.#t?e?.open||e?.showModal():(this.shown&&this.close(),e?.close())}open(e){this.#r(e),this.#n||history[et()?"replaceState":"pushState"]({csiRoomsSheet:e},"")}showError(e){this.#e=e,this.host.requestUpdate()}render(e){return this.#t=!!e,l`<dialog aria-labelledby="sheet" @close=${()=>{this.#s?.open||this.close()}} @click=${s=>{s.target===s.currentTarget&&this.close()}}>
+    `}}function Qt(t){let{shown:e}=t.sheets,n=t.tour.step==="pick"||t.tour.step==="room";switch(e?.kind){case"device":{let o=t.model.device(e.id);return o&&Vt(t,o)}case"group":{let o=t.model.home.groups.find(({id:s})=>s===e.id);return o&&Ot(t,o)}case"room":case"mend_room":{let o=t.hass.areas[e.id];return o&&(e.kind==="room"?Yt:zt)(t,o)}case"selection":return At(t);case"end_walk":return n?Ut(t):void 0;case"finish_walk":return n?jt(t):void 0;case"leave_out":return Wt(t);case"recording":return Jn(t);case void 0:return}}var tt=()=>history.state?.csiRoomsSheet,Ie=class{constructor(e){this.host=e;this.#t=!1;this.#n=!1;this.close=()=>{this.shown&&tt()&&!this.#n&&(this.#n=!0,history.back()),this.#r(void 0)};this.#o=()=>{let e=this.#n&&this.shown;this.#n=!1,e?this.open(e):this.#r(tt())};e.addController(this)}#e;#t;#n;hostConnected(){window.addEventListener("popstate",this.#o)}hostDisconnected(){window.removeEventListener("popstate",this.#o),this.shown=void 0,this.#s?.close()}hostUpdated(){let e=this.#s;this.#t?e?.open||e?.showModal():(this.shown&&this.close(),e?.close())}open(e){this.#r(e),this.#n||history[tt()?"replaceState":"pushState"]({csiRoomsSheet:e},"")}showError(e){this.#e=e,this.host.requestUpdate()}render(e){return this.#t=!!e,l`<dialog aria-labelledby="sheet" @close=${()=>{this.#s?.open||this.close()}} @click=${s=>{s.target===s.currentTarget&&this.close()}}>
       ${e?V(this.shown,this.#i(e)):d}
     </dialog>`}#i(e){return l`
       <div class="head">
@@ -336,16 +340,16 @@ import{a as me,b as lt,c as ct,d as dt,e as he,f as I,g as F,h as pt,i as mt,j a
       </div>
       ${this.#e?b("error",i("error.title"),this.#e):d}
       <div class="body">${e.body}</div>
-    `}get#s(){return this.host.shadowRoot?.querySelector("dialog")}#r(e){this.shown=e,this.showError(void 0)}#o};var Qt="csi_rooms.walk";function Jn(){let t=JSON.parse(localStorage.getItem(Qt)??"{}");return{walker:crypto.getRandomValues(new Uint32Array(2)).join("-"),flash:!0,includePlaced:!1,mended:{},...t}}var Ie=class{constructor(e){this.app=e;this.plan=Jn();this.resume=()=>this.app.attempt(async()=>{await this.#s(),this.show("pick")});this.tap=()=>{this.#o("tap_light").catch(()=>{})};this.end=()=>this.app.attempt(async()=>{let{walk:e,lightCheck:n}=this.app.model;await Promise.all([n&&this.#o("stop_light_check"),e&&this.#o("cancel_walk")]),this.replan({placing:void 0}),this.show("ended")});this.takeOver=()=>this.app.attempt(async()=>{await this.#o(this.app.model.walk?"start_walk":"stop_light_check",{take_over:!0}),this.replan({placing:void 0}),this.show("pick")});this.replan({})}#e;#t;get taken(){let e=this.app.model.status==="running"&&this.app.model.home.walker;return!!(e&&e.id!==this.plan.walker)}get step(){let{status:e,walk:n,lightCheck:o}=this.app.model;if(!(e!=="running"||this.taken)){if(this.#e==="ended"){!n&&!o&&(this.#e=void 0);return}return n?.phase==="finishing"?"finishing":this.radio??this.lights?"room":this.#e?n?.phase==="done"?"result":this.#e:n?.phase==="done"?"result":this.rooms.length?"pick":n?"prepare":o&&"pick"}}get radio(){let{walk:e}=this.app.model;return e?.phase==="walking"?e:void 0}get lights(){let{lightCheck:e}=this.app.model;return e?.phase==="done"?void 0:e}get area(){return this.radio?.area??this.lights?.area}get rooms(){let{walk:e}=this.app.model,n=s=>e?.interrupted.includes(s)&&!e.walked.includes(s);return[...new Set([...this.#n.flatMap(s=>s?.area??[]),...e?.walked??[]])].filter(s=>s in this.app.hass.areas&&!n(s))}found(e){return[...new Set(this.#n.flatMap(n=>n?.area===e?n.found:[]))]}get flashable(){return this.app.model.devices.filter(e=>e.can_flash&&!e.ignored&&!e.portable&&(this.plan.includePlaced||e.owner!=="person"))}mayAnswer({id:e}){let n=`${this.area??""} ${e}`;return this.#t?.key!==n&&(this.#t={key:n,since:performance.now()}),performance.now()-this.#t.since>1e3}replan(e){this.plan={...this.plan,...e},localStorage.setItem(Qt,JSON.stringify(this.plan)),this.app.requestUpdate()}show(e){this.#e=e,this.app.sheets.close(),this.app.change({selected:void 0})}start(e){return this.app.attempt(async()=>{this.replan({placing:e}),await this.#s(),this.show("prepare")})}async enter(e,{redo:n=!1}={}){let{model:o}=this.app,s=!!this.step;s||this.replan({placing:void 0});let{placing:r,flash:a}=this.plan,c=o.walk?.phase==="ready"||n&&o.home.receiving;c&&await this.#o("walk_room",{area_id:e,seconds:r&&20,redo:n});let p=s&&a&&!r&&this.flashable.some(m=>!m.never_flash);(!c||p)&&await this.#r(e),this.show("pick")}async mend(e,n){let{commands:o,model:s,sheets:r}=this.app,a=this.area===e,c=s.home.walked_rooms.findLast(h=>h.area===e)?.id,p=this.radio?.area===e?this.radio.room_id:c,m=this.lights?.area===e,f=!this.step||a&&this.radio||s.walk?.walked.includes(e);e!==n&&(p&&f&&await o.act("edit_walk",{room_id:p,area_id:n}),m?n&&await this.#r(n):await this.#i(e,n)),r.close()}answer({id:e},n,o=!1){return this.app.attempt(()=>this.#o("answer_lights",{question_id:e,seen:n,missing:o}))}finish(e){return this.app.attempt(async()=>{let{walk:n}=this.app.model;this.lights&&await this.#o("stop_light_check"),this.app.sheets.close(),n&&await this.#o("finish_walk",{complete:e}),this.show("result")})}get#n(){let{mended:e}=this.plan;return this.app.model.lightCheck?.rooms.map((n,o)=>o in e?e[o]??null:n)??[]}async#i(e,n){let o=this.#n.findLastIndex(m=>m?.area===e),s=this.#n[o];if(!s)return;let{commands:r}=this.app;s.step_id&&await r.act("take_back",{step_id:s.step_id}).catch(()=>{});let a={device_id:s.found,area_id:n},c=n&&s.found.length?await r.ask("set_area",a):void 0,p=n?{...s,area:n,step_id:c?.step_id??null}:null;this.replan({mended:{...this.plan.mended,[o]:p}})}async#s(){this.app.model.home.receiving&&await this.#o("start_walk").catch(e=>{if(e.translation_key!=="walk_needs_auto")throw e})}#r(e){return this.app.model.lightCheck||this.replan({mended:{}}),this.#o("check_lights",{area_id:e,include_placed:this.plan.includePlaced})}#o(e,n={}){return this.app.commands.act(e,{...n,walker:this.plan.walker})}};var D=(t,e,{prompt:n=!0}={})=>l`<section class="card step">
+    `}get#s(){return this.host.shadowRoot?.querySelector("dialog")}#r(e){this.shown=e,this.showError(void 0)}#o};var Xt="csi_rooms.walk";function Zn(){let t=JSON.parse(localStorage.getItem(Xt)??"{}");return{walker:crypto.getRandomValues(new Uint32Array(2)).join("-"),flash:!0,includePlaced:!1,mended:{},...t}}var He=class{constructor(e){this.app=e;this.plan=Zn();this.resume=()=>this.app.attempt(async()=>{await this.#s(),this.show("pick")});this.tap=()=>{this.#o("tap_light").catch(()=>{})};this.end=()=>this.app.attempt(async()=>{let{walk:e,lightCheck:n}=this.app.model;await Promise.all([n&&this.#o("stop_light_check"),e&&this.#o("cancel_walk")]),this.replan({placing:void 0}),this.show("ended")});this.takeOver=()=>this.app.attempt(async()=>{await this.#o(this.app.model.walk?"start_walk":"stop_light_check",{take_over:!0}),this.replan({placing:void 0}),this.show("pick")});this.replan({})}#e;#t;get taken(){let e=this.app.model.status==="running"&&this.app.model.home.walker;return!!(e&&e.id!==this.plan.walker)}get step(){let{status:e,walk:n,lightCheck:o}=this.app.model;if(!(e!=="running"||this.taken)){if(this.#e==="ended"){!n&&!o&&(this.#e=void 0);return}return n?.phase==="finishing"?"finishing":this.radio??this.lights?"room":this.#e?n?.phase==="done"?"result":this.#e:n?.phase==="done"?"result":this.rooms.length?"pick":n?"prepare":o&&"pick"}}get radio(){let{walk:e}=this.app.model;return e?.phase==="walking"?e:void 0}get lights(){let{lightCheck:e}=this.app.model;return e?.phase==="done"?void 0:e}get area(){return this.radio?.area??this.lights?.area}get rooms(){let{walk:e}=this.app.model,n=s=>e?.interrupted.includes(s)&&!e.walked.includes(s);return[...new Set([...this.#n.flatMap(s=>s?.area??[]),...e?.walked??[]])].filter(s=>s in this.app.hass.areas&&!n(s))}found(e){return[...new Set(this.#n.flatMap(n=>n?.area===e?n.found:[]))]}get flashable(){return this.app.model.devices.filter(e=>e.can_flash&&!e.ignored&&!e.portable&&(this.plan.includePlaced||e.owner!=="person"))}mayAnswer({id:e}){let n=`${this.area??""} ${e}`;return this.#t?.key!==n&&(this.#t={key:n,since:performance.now()}),performance.now()-this.#t.since>1e3}replan(e){this.plan={...this.plan,...e},localStorage.setItem(Xt,JSON.stringify(this.plan)),this.app.requestUpdate()}show(e){this.#e=e,this.app.sheets.close(),this.app.change({selected:void 0})}start(e){return this.app.attempt(async()=>{this.replan({placing:e}),await this.#s(),this.show("prepare")})}async enter(e,{redo:n=!1}={}){let{model:o}=this.app,s=!!this.step;s||this.replan({placing:void 0});let{placing:r,flash:a}=this.plan,c=o.walk?.phase==="ready"||n&&o.home.receiving;c&&await this.#o("walk_room",{area_id:e,seconds:r&&20,redo:n});let p=s&&a&&!r&&this.flashable.some(m=>!m.never_flash);(!c||p)&&await this.#r(e),this.show("pick")}async mend(e,n){let{commands:o,model:s,sheets:r}=this.app,a=this.area===e,c=s.home.walked_rooms.findLast(h=>h.area===e)?.id,p=this.radio?.area===e?this.radio.room_id:c,m=this.lights?.area===e,f=!this.step||a&&this.radio||s.walk?.walked.includes(e);e!==n&&(p&&f&&await o.act("edit_walk",{room_id:p,area_id:n}),m?n&&await this.#r(n):await this.#i(e,n)),r.close()}answer({id:e},n,o=!1){return this.app.attempt(()=>this.#o("answer_lights",{question_id:e,seen:n,missing:o}))}finish(e){return this.app.attempt(async()=>{let{walk:n}=this.app.model;this.lights&&await this.#o("stop_light_check"),this.app.sheets.close(),n&&await this.#o("finish_walk",{complete:e}),this.show("result")})}get#n(){let{mended:e}=this.plan;return this.app.model.lightCheck?.rooms.map((n,o)=>o in e?e[o]??null:n)??[]}async#i(e,n){let o=this.#n.findLastIndex(m=>m?.area===e),s=this.#n[o];if(!s)return;let{commands:r}=this.app;s.step_id&&await r.act("take_back",{step_id:s.step_id}).catch(()=>{});let a={device_id:s.found,area_id:n},c=n&&s.found.length?await r.ask("set_area",a):void 0,p=n?{...s,area:n,step_id:c?.step_id??null}:null;this.replan({mended:{...this.plan.mended,[o]:p}})}async#s(){this.app.model.home.receiving&&await this.#o("start_walk").catch(e=>{if(e.translation_key!=="walk_needs_auto")throw e})}#r(e){return this.app.model.lightCheck||this.replan({mended:{}}),this.#o("check_lights",{area_id:e,include_placed:this.plan.includePlaced})}#o(e,n={}){return this.app.commands.act(e,{...n,walker:this.plan.walker})}};var D=(t,e,{prompt:n=!0}={})=>l`<section class="card step">
     <h2 id="step" tabindex="-1" data-prompt=${n?t:d}>${t}</h2>
     ${e}
-  </section>`;function X(t){let e=()=>t.sheets.open({kind:"end_walk"});return u("plain",i("walk.cancel"),t.tour.rooms.length?e:t.tour.end)}function He(t,e,n){let o=t.model.areaName(e),s=()=>t.sheets.open({kind:"mend_room",id:e});return l`<section class="outcome" aria-label=${o}>
+  </section>`;function X(t){let e=()=>t.sheets.open({kind:"end_walk"});return u("plain",i("walk.cancel"),t.tour.rooms.length?e:t.tour.end)}function Be(t,e,n){let o=t.model.areaName(e),s=()=>t.sheets.open({kind:"mend_room",id:e});return l`<section class="outcome" aria-label=${o}>
     <div class="heading">
       <h3>${o}</h3>
       ${_("mdi:pencil-outline",i("mend.title",{room:o}),s)}
     </div>
     ${n}
-  </section>`}function Be(t,e,n,o){let s=Math.round(t*100);return l`<div
+  </section>`}function Ue(t,e,n,o){let s=Math.round(t*100);return l`<div
     class="ring"
     role="progressbar"
     aria-label=${e}
@@ -358,50 +362,50 @@ import{a as me,b as lt,c as ct,d as dt,e as he,f as I,g as F,h as pt,i as mt,j a
     </svg>
     <strong>${n}</strong>
     <span class="quiet">${o}</span>
-  </div>`}function Zn(t,e){let{model:n}=t,o=n.lightCheck,s=(r,a=[])=>{let c=k(n.devicesOf(a).map(p=>p.name));return c&&o?.area===e?l`<p class="quiet">${i(r,{names:c})}</p>`:d};return l`
+  </div>`}function eo(t,e){let{model:n}=t,o=n.lightCheck,s=(r,a=[])=>{let c=k(n.devicesOf(a).map(p=>p.name));return c&&o?.area===e?l`<p class="quiet">${i(r,{names:c})}</p>`:d};return l`
     <div class="chips">${S(t,n.devicesOf(t.tour.found(e)))}</div>
     ${s("lights.not_here",o?.not_here)} ${s("lights.unavailable",o?.unavailable)}
-  `}function eo({hass:t,model:e}){let n=e.lightCheck?.error;if(!n)return d;let o={translation_key:n.key,translation_placeholders:n.placeholders};return b("error",i("error.title"),l`${Y([n.key],()=>Q(me(t,o)))}`)}function Xt(t){let{model:e,tour:n}=t,{rooms:o}=n,s=o.at(-1),r=e.device(n.plan.placing??""),a=e.walk?.interrupted.filter(f=>!o.includes(f)).map(e.areaName)??[],c=r?i(s?"place.next_room":"place.first_room",{name:r.name}):i(s?"walk.next_room":"walk.first_room"),p=()=>e.walk&&!r?t.sheets.open({kind:"finish_walk"}):n.finish(),m={ticked:o,tick:i("walk.walked"),likely:r?.candidates.slice(0,2)};return[D(s&&!a.length?i("walk.room_done",{room:e.areaName(s)}):i("common.which_room"),l`
+  `}function to({hass:t,model:e}){let n=e.lightCheck?.error;if(!n)return d;let o={translation_key:n.key,translation_placeholders:n.placeholders};return b("error",i("error.title"),l`${Y([n.key],()=>Q(me(t,o)))}`)}function Jt(t){let{model:e,tour:n}=t,{rooms:o}=n,s=o.at(-1),r=e.device(n.plan.placing??""),a=e.walk?.interrupted.filter(f=>!o.includes(f)).map(e.areaName)??[],c=r?i(s?"place.next_room":"place.first_room",{name:r.name}):i(s?"walk.next_room":"walk.first_room"),p=()=>e.walk&&!r?t.sheets.open({kind:"finish_walk"}):n.finish(),m={ticked:o,tick:i("walk.walked"),likely:r?.candidates.slice(0,2)};return[D(s&&!a.length?i("walk.room_done",{room:e.areaName(s)}):i("common.which_room"),l`
         ${a.length?b("warning",i("walk.interrupted",{rooms:k(a)}),i("walk.interrupted.text")):d}
-        ${eo(t)}
+        ${to(t)}
         <p>${c}</p>
         ${L(t,f=>n.enter(f),m)}
         <div class="actions">
           ${X(t)} ${s?u("filled",i("walk.finish",{count:o.length}),p):d}
         </div>
       `),s?l`<div class="card outcomes">
-          ${o.toReversed().map(f=>He(t,f,Zn(t,f)))}
-        </div>`:d]}function to(t){let{tour:e,model:n}=t;if(e.plan.placing||!n.devices.some(a=>a.can_flash))return d;let{includePlaced:o}=e.plan,s=e.plan.flash||!n.walk,r=e.flashable.filter(a=>a.never_flash).length;return l`<div class="options">
+          ${o.toReversed().map(f=>Be(t,f,eo(t,f)))}
+        </div>`:d]}function no(t){let{tour:e,model:n}=t;if(e.plan.placing||!n.devices.some(a=>a.can_flash))return d;let{includePlaced:o}=e.plan,s=e.plan.flash||!n.walk,r=e.flashable.filter(a=>a.never_flash).length;return l`<div class="options">
     ${n.walk?T(i("lights.use"),s,a=>e.replan({flash:a})):d}
     ${s?l`
             <p>${i("lights.warning")}</p>
             ${T(i("lights.include_placed"),o,a=>e.replan({includePlaced:a}))}
             ${u("plain",r?i("lights.left_out",{count:r}):i("lights.leave_out"),()=>t.sheets.open({kind:"leave_out"}))}
           `:d}
-  </div>`}function Jt(t){let{walk:e,devices:n}=t.model,{placing:o}=t.tour.plan,s=m=>o?m.id===o:!m.ignored&&m.mac&&!m.channel_of,r=e?n.filter(s):[],a=r.filter(m=>!e?.heard.includes(m.id)),c=r.length-a.length,p=l`
-    ${Be(c/(r.length||1),i("walk.heard"),c,i("walk.heard_of",{total:r.length}))}
+  </div>`}function Zt(t){let{walk:e,devices:n}=t.model,{placing:o}=t.tour.plan,s=m=>o?m.id===o:!m.ignored&&m.mac&&!m.channel_of,r=e?n.filter(s):[],a=r.filter(m=>!e?.heard.includes(m.id)),c=r.length-a.length,p=l`
+    ${Ue(c/(r.length||1),i("walk.heard"),c,i("walk.heard_of",{total:r.length}))}
     <p>${a.length?i("walk.switch_on"):d} ${i("walk.keep_still")}</p>
   `;return[D(i("walk.prepare"),l`
         ${e?p:l`${w("mdi:lightbulb-on-outline")}
                 <p>${i("lights.how")}</p>`}
-        ${to(t)}
+        ${no(t)}
         <div class="actions">
           ${X(t)} ${u("filled",i("common.continue"),()=>t.tour.show("pick"))}
         </div>
       `),a.length?l`<section class="card">
           <h3 class="padded">${i("walk.not_heard")}</h3>
           ${M(t,"missing",a,{buttons:!1})}
-        </section>`:d]}function Zt(t){let{model:e,tour:n}=t,{rooms:o}=n,s=l`<div class="actions">
+        </section>`:d]}function en(t){let{model:e,tour:n}=t,{rooms:o}=n,s=l`<div class="actions">
     ${u("plain",i("result.more"),n.resume)} ${u("filled",i("common.done"),n.end)}
-  </div>`,r=e.device(n.plan.placing??"");if(r){let{name:v,area:g}=r,x=g?i("done.chosen",{name:v,count:1,room:e.areaName(g)}):i("ask.title",{name:v});return D(x,[M(t,"placing",[r]),s])}let a=Map.groupBy(e.withStanding("placed","chosen"),v=>v.area),c=o.reduce((v,g)=>v+(a.get(g)?.length??0),0),p=e.withStanding("flashable","waiting","unheard","manual"),m=e.walk?.again.map(e.areaName)??[],f=v=>{let g=a.get(v),x=g?S(t,g):l`<span class="quiet">${i("result.no_device")}</span>`;return He(t,v,l`${Pe(e.home.readiness[v])}
+  </div>`,r=e.device(n.plan.placing??"");if(r){let{name:v,area:g}=r,x=g?i("done.chosen",{name:v,count:1,room:e.areaName(g)}):i("ask.title",{name:v});return D(x,[M(t,"placing",[r]),s])}let a=Map.groupBy(e.withStanding("placed","chosen"),v=>v.area),c=o.reduce((v,g)=>v+(a.get(g)?.length??0),0),p=e.withStanding("flashable","waiting","unheard","manual"),m=e.walk?.again.map(e.areaName)??[],f=v=>{let g=a.get(v),x=g?S(t,g):l`<span class="quiet">${i("result.no_device")}</span>`;return Be(t,v,l`${Me(e.home.readiness[v])}
         <div class="chips">${x}</div>`)},h={devices:i("common.devices",{count:c}),count:o.length};return[D(c?i("result.title",h):i("result.nothing"),l`
         <div>${o.map(f)}</div>
         ${m.length?l`<p>${i("result.again",{rooms:k(m)})}</p>`:d}
         ${e.walk&&o.length===1&&!c?l`<p>${i("result.two_rooms")}</p>`:d} ${s}
-      `),Me(t),p.length?l`<section class="card">
+      `),Le(t),p.length?l`<section class="card">
           <h3 class="padded">${i("result.left")}</h3>
           ${M(t,"left",p)}
-        </section>`:d]}var no=6,oo=.15;function io({tour:t},{area:e,kind:n,done:o,total:s,taps:r}){let a=c=>{c.detail||t.tap()};return l`
+        </section>`:d]}var oo=6,io=.15;function so({tour:t},{area:e,kind:n,done:o,total:s,taps:r}){let a=c=>{c.detail||t.tap()};return l`
     <p id="instruction">${i(`lights.scan.${n}`)}</p>
     <button
       type="button"
@@ -414,49 +418,49 @@ import{a as me,b as lt,c as ct,d as dt,e as he,f as I,g as F,h as pt,i as mt,j a
       ${w(n==="light"?"mdi:lightbulb-on":"mdi:bell-ring")}${i(`lights.tap.${n}`)}
     </button>
     <div class="progress">
-      ${Fe(o/(s||1))}
+      ${Ge(o/(s||1))}
       <span class="quiet">${i("lights.progress",{done:o,total:s})} · ${i("lights.taps",{count:r})}</span>
     </div>
-  `}function en(t,e,n,o){return l`${V(t,l`<div class="asking" role="group" aria-labelledby="question">
+  `}function tn(t,e,n,o){return l`${V(t,l`<div class="asking" role="group" aria-labelledby="question">
       <h3 id="question" tabindex="-1" data-prompt="question ${t}">${e}</h3>
       <p class="quiet">${n}</p>
       <div class="answers">${o}</div>
-    </div>`)}`}function so(t,{kind:e},n){let{id:o,count:s,final:r}=n,a=!t.tour.mayAnswer(n),c=(v,g)=>v.map((x,y)=>u("tonal",x,()=>g(y),{disabled:a})),p=[i("common.no"),i("common.yes")],{counted:m}=t.screen;if(!s||m?.question===o){let v=s&&m?m.seen:0,g=x=>t.tour.answer(n,v,!!x);return en(`${o} missing`,i("lights.ask.missing"),i("lights.ask.missing.text"),c(p,g))}let f=Array.from({length:s+1},(v,g)=>String(g)),h=v=>r?t.change({counted:{question:o,seen:v}}):t.tour.answer(n,v);return en(String(o),i(`lights.ask.${e}`,{count:s}),i("lights.spill"),c(s===1?p:f,h))}function ro({model:t},e){let n=r=>e.responses[r.id]??0,o=t.devices.filter(r=>n(r)>=oo).sort((r,a)=>n(a)-n(r)).slice(0,no),s=r=>l`<li>${w(t.deviceIcon(r))}<span class="name">${r.name}</span>${Fe(n(r))}</li>`;return l`<section class="card responders" aria-labelledby="responding">
+    </div>`)}`}function ro(t,{kind:e},n){let{id:o,count:s,final:r}=n,a=!t.tour.mayAnswer(n),c=(v,g)=>v.map((x,y)=>u("tonal",x,()=>g(y),{disabled:a})),p=[i("common.no"),i("common.yes")],{counted:m}=t.screen;if(!s||m?.question===o){let v=s&&m?m.seen:0,g=x=>t.tour.answer(n,v,!!x);return tn(`${o} missing`,i("lights.ask.missing"),i("lights.ask.missing.text"),c(p,g))}let f=Array.from({length:s+1},(v,g)=>String(g)),h=v=>r?t.change({counted:{question:o,seen:v}}):t.tour.answer(n,v);return tn(String(o),i(`lights.ask.${e}`,{count:s}),i("lights.spill"),c(s===1?p:f,h))}function ao({model:t},e){let n=r=>e.responses[r.id]??0,o=t.devices.filter(r=>n(r)>=io).sort((r,a)=>n(a)-n(r)).slice(0,oo),s=r=>l`<li>${w(t.deviceIcon(r))}<span class="name">${r.name}</span>${Ge(n(r))}</li>`;return l`<section class="card responders" aria-labelledby="responding">
     <h3 id="responding">${i("walk.responding")}</h3>
     ${o.length?l`<ul>
             ${o.map(s)}
           </ul>`:l`<p class="quiet">${i("walk.responding.none")}</p>`}
-  </section>`}function tn(t){let{radio:e,lights:n,area:o=""}=t.tour,s=t.model.secondsLeft,r=i("walk.seconds_left",{count:s}),a=e?1-s/e.seconds:1,{question:c}=n??{},p=n?l`<div class="lights">${c?so(t,n,c):io(t,n)}</div>
-        ${e?l`<p class="timer">${w("mdi:walk")}${i("walk.keep_moving.short")} · ${s} ${r}</p>`:d}`:l`${Be(a,i("walk.time"),s,r)}
+  </section>`}function nn(t){let{radio:e,lights:n,area:o=""}=t.tour,s=t.model.secondsLeft,r=i("walk.seconds_left",{count:s}),a=e?1-s/e.seconds:1,{question:c}=n??{},p=n?l`<div class="lights">${c?ro(t,n,c):so(t,n)}</div>
+        ${e?l`<p class="timer">${w("mdi:walk")}${i("walk.keep_moving.short")} · ${s} ${r}</p>`:d}`:l`${Ue(a,i("walk.time"),s,r)}
         <p>${i("walk.keep_moving")}</p>`;return[D(i(e?"walk.around":"lights.title",{room:t.model.areaName(o)}),l`
         ${p}
         <div class="actions">
           ${X(t)}
           ${u("plain",i("walk.wrong_room"),()=>t.sheets.open({kind:"mend_room",id:o}))}
         </div>
-      `,{prompt:!n}),e&&ro(t,e)]}var ao={prepare:Jt,pick:Xt,room:tn,finishing:()=>D(i("walk.finishing"),l`${W()}
-        <p>${i("walk.finishing.text")}</p>`),result:Zt};function nn(t,e){let n=e==="result"?[]:t.model.walk?.silent??[];return l`<div class="stack narrow">
-    ${V(e,ao[e](t))}
+      `,{prompt:!n}),e&&ao(t,e)]}var lo={prepare:Zt,pick:Jt,room:nn,finishing:()=>D(i("walk.finishing"),l`${W()}
+        <p>${i("walk.finishing.text")}</p>`),result:en};function on(t,e){let n=e==="result"?[]:t.model.walk?.silent??[];return l`<div class="stack narrow">
+    ${V(e,lo[e](t))}
     <div class="stack pinned">
       ${n.map(o=>b("error",i("walk.silent",{name:o}),i("walk.silent.text")))}
     </div>
-  </div>`}var lo=250,co=8e3,po=[700,1400,1700],mo=["areas","floors","entities","dockedSidebar","connected"],J=class extends rt{constructor(){super();this.narrow=!1;this.screen={search:"",toggled:new Set,columns:2};this.model=new ve(this);this.commands=new ke(this);this.sheets=new Te(this);this.tour=new Ie(this);this.live=new Ae(this,()=>this.#i);this.#n=new ResizeObserver(()=>{let n=2+po.filter(o=>this.clientWidth>=o).length;n!==this.screen.columns&&this.change({columns:n})});new lt(this),new H(this,()=>({type:`${A}/subscribe`}),n=>this.model.take(n)),ct(this)}static{this.styles=[dt,ft,gt,vt,$t].map(nt)}#e;#t;#n;connectedCallback(){super.connectedCallback(),this.#n.observe(this)}disconnectedCallback(){super.disconnectedCallback(),this.#n.disconnect()}change(n){this.screen={...this.screen,...n}}toggle(n){let o=new Set(this.screen.toggled);o.delete(n)||o.add(n),this.change({toggled:o})}async attempt(n,o){this.sheets.showError(void 0);try{await n()}catch(s){let r=await me(this.hass,s);return this.sheets.shown?this.sheets.showError(r):Z(this,"hass-notification",{message:r}),!1}return o&&!this.sheets.shown&&Z(this,"hass-notification",{message:o}),!0}async decide(n,o,s){let{step_id:r}=await this.commands.ask(n,o);this.sheets.close(),this.change({selected:void 0});let a=r&&{text:i("choice.undo"),action:()=>ne(this,r)};Z(this,"hass-notification",{message:s,...a&&{action:a,duration:co}})}hassChanged(n){return mo.some(o=>this.hass[o]!==n[o])}render(){let n=this.model.status==="running";return l`
-      ${this.tour.step?Ge(this,i("walk.title")):Ge(this,"CSI Rooms",n?this.#r():d)}
+  </div>`}var co=250,po=8e3,mo=[480,760,1400,1700],ho=["areas","floors","entities","dockedSidebar","connected"],J=class extends at{constructor(){super();this.narrow=!1;this.screen={search:"",toggled:new Set,columns:1};this.model=new ve(this);this.commands=new ke(this);this.sheets=new Ie(this);this.tour=new He(this);this.live=new Ae(this,()=>this.#i);this.#n=new ResizeObserver(()=>{let n=1+mo.filter(o=>this.clientWidth>=o).length;n!==this.screen.columns&&this.change({columns:n})});new ct(this),new H(this,()=>({type:`${A}/subscribe`}),n=>this.model.take(n)),dt(this)}static{this.styles=[pt,gt,vt,$t,wt].map(ot)}#e;#t;#n;connectedCallback(){super.connectedCallback(),this.#n.observe(this)}disconnectedCallback(){super.disconnectedCallback(),this.#n.disconnect()}change(n){this.screen={...this.screen,...n}}toggle(n){let o=new Set(this.screen.toggled);o.delete(n)||o.add(n),this.change({toggled:o})}async attempt(n,o){this.sheets.showError(void 0);try{await n()}catch(s){let r=await me(this.hass,s);return this.sheets.shown?this.sheets.showError(r):Z(this,"hass-notification",{message:r}),!1}return o&&!this.sheets.shown&&Z(this,"hass-notification",{message:o}),!0}async decide(n,o,s){let{step_id:r}=await this.commands.ask(n,o);this.sheets.close(),this.change({selected:void 0});let a=r&&{text:i("choice.undo"),action:()=>ne(this,r)};Z(this,"hass-notification",{message:s,...a&&{action:a,duration:po}})}hassChanged(n){return ho.some(o=>this.hass[o]!==n[o])}render(){let n=this.model.status==="running";return l`
+      ${this.tour.step?Ve(this,i("walk.title")):Ve(this,"CSI Rooms",n?this.#r():d)}
       <main>${this.#s()}</main>
-      ${this.sheets.render(n?Yt(this):void 0)}
-    `}updated(n){super.updated(n),clearTimeout(this.#t),this.tour.step==="room"&&this.isConnected&&(this.#t=window.setTimeout(()=>this.requestUpdate(),lo));let o=this.renderRoot.querySelector("[data-prompt]"),[s,r]=[this.#e,o?.dataset.prompt];this.#e=r,r!==s&&(s&&r&&Z(this,"haptic","light"),this.scrollIntoView(),o?.focus({preventScroll:!0}))}get#i(){return this.route?.path==="/receivers"&&!this.tour.step}#s(){let{status:n}=this.model;if(n==="connecting")return W();if(n==="stopped")return b("warning",i("stopped.title"),i("stopped.text"),Re());if(this.tour.step)return nn(this,this.tour.step);let o=(s,r,a)=>l`<a href=${s} aria-current=${a?"page":"false"}>${r}</a>`;return l`
+      ${this.sheets.render(n?Qt(this):void 0)}
+    `}updated(n){super.updated(n),clearTimeout(this.#t),this.tour.step==="room"&&this.isConnected&&(this.#t=window.setTimeout(()=>this.requestUpdate(),co));let o=this.renderRoot.querySelector("[data-prompt]"),[s,r]=[this.#e,o?.dataset.prompt];this.#e=r,r!==s&&(s&&r&&Z(this,"haptic","light"),this.scrollIntoView(),o?.focus({preventScroll:!0}))}get#i(){return this.route?.path==="/receivers"&&!this.tour.step}#s(){let{status:n}=this.model;if(n==="connecting")return W();if(n==="stopped")return b("warning",i("stopped.title"),i("stopped.text"),Re());if(this.tour.step)return on(this,this.tour.step);let o=(s,r,a)=>l`<a href=${s} aria-current=${a?"page":"false"}>${r}</a>`;return l`
       <nav class="tabs" aria-label="CSI Rooms">
-        ${o(Ve,i("picker.rooms"),!this.#i)}
+        ${o(Ke,i("picker.rooms"),!this.#i)}
         ${o(fe,i("receivers.title"),this.#i)}
       </nav>
-      ${this.#i?Ht(this):Ot(this)}
+      ${this.#i?Bt(this):qt(this)}
     `}#r(){let n=()=>this.attempt(()=>this.commands.act("regroup"),i("tools.regrouped"));return l`
       <span aria-busy=${this.model.home.grouping}>${_("mdi:refresh",i("tools.regroup"),n)}</span>
       ${_("mdi:download",i("recording.title"),()=>this.sheets.open({kind:"recording"}))}
       <a class="round" href=${ge} title=${i("common.settings")} aria-label=${i("common.settings")}>
         ${w("mdi:cog")}
       </a>
-    `}};le([ze({type:Boolean})],J.prototype,"narrow",2),le([ze({attribute:!1})],J.prototype,"route",2),le([ot()],J.prototype,"screen",2);at("csi-rooms-panel",J);
+    `}};le([We({type:Boolean})],J.prototype,"narrow",2),le([We({attribute:!1})],J.prototype,"route",2),le([it()],J.prototype,"screen",2);lt("csi-rooms-panel",J);
 /*! Bundled license information:
 
 lit-html/directives/repeat.js:

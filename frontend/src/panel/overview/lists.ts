@@ -2,12 +2,13 @@
 
 import { html, nothing } from "lit";
 
-import { button, icon, type Content } from "../../common/controls.ts";
+import { icon, type Content } from "../../common/controls.ts";
 import { t } from "../../common/localize.ts";
 import type { Device } from "../api.ts";
 import type { App } from "../app.ts";
 import { acceptAll, undoAll } from "../choices.ts";
 import { rows } from "../rows.ts";
+import { selectButton } from "./selection.ts";
 
 const LISTS = [
   { name: "flashable", openAtFirst: true },
@@ -60,7 +61,7 @@ export function deviceLists(app: App): Content {
   return html`<section class="lists" aria-labelledby="devices">
     <div class="heading">
       <h2 id="devices">${t("list.title")}</h2>
-      ${app.screen.selected ? nothing : button("plain", t("select.start"), () => app.change({ selected: new Set() }))}
+      ${selectButton(app)}
     </div>
     <div class="card">
       <div class="search">

@@ -32,7 +32,8 @@ function room(app: App, area: Area, devices: Device[], beside: Record<"after" | 
     <h3>
       <button type="button" aria-haspopup="dialog" @click=${() => app.sheets.open({ kind: "room", id })}>
         <span class="badge">${icon(moving ? "mdi:walk" : areaIcon(area))}</span>
-        <span class="lines"><span>${area.name}</span><span class="quiet">${state}</span></span>
+        <span class="lines"><span>${area.name}</span><span class="quiet">${state}</span></span
+        >${icon("mdi:chevron-right")}
       </button>
     </h3>
     ${readinessLine(home.readiness[id])}

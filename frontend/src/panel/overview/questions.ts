@@ -13,6 +13,7 @@ import { isHeard } from "../model.ts";
 import { areaPicker } from "../picker.ts";
 import { deviceChips, rows, shorten } from "../rows.ts";
 import type { SheetContent } from "../sheets/sheets.ts";
+import { selectButton } from "./selection.ts";
 
 const MEMBERS_SHOWN = 6;
 const QUESTIONS_AT_FIRST = 2;
@@ -93,7 +94,10 @@ function suggestions(app: App, devices: Device[]): Content {
     devices.length > 1 ? acceptAll(app, devices) : nothing,
   ];
   return html`<section class="card" aria-labelledby="suggestions">
-    <h3 id="suggestions" class="padded">${t("suggestions.title")}</h3>
+    <div class="heading padded">
+      <h3 id="suggestions">${t("suggestions.title")}</h3>
+      ${devices.length > 1 ? selectButton(app) : nothing}
+    </div>
     ${rows(app, "suggested", devices, { few: SUGGESTIONS_AT_FIRST, action })}
   </section>`;
 }

@@ -11,6 +11,11 @@ import type { SheetContent } from "../sheets/sheets.ts";
 
 const selected = (app: App) => app.model.devicesOf([...(app.screen.selected ?? [])]);
 
+export const selectButton = (app: App): Content =>
+  app.screen.selected || app.tour.step
+    ? nothing
+    : button("plain", t("select.start"), () => app.change({ selected: new Set() }));
+
 export function selectionBar(app: App): Content {
   if (!app.screen.selected) return nothing;
   const devices = selected(app);

@@ -76,7 +76,7 @@ export function deviceSheet(app: App, device: Device): SheetContent {
     action: device.can_flash ? iconButton(identify.icon, identify.label, identify.run) : nothing,
     body: html`
       <p aria-live="polite">${full} ${date ? t("device.moved_on", { date }) : nothing}</p>
-      ${silent && silent !== full ? html`<p class="quiet">${silent}</p>` : nothing} ${measurements(app, device)}
+      ${silent && silent !== full ? html`<p class="quiet">${silent}</p>` : nothing}
       <div class="actions start">
         ${device.area || device.suggested ? nothing : placeButton(app, device)}
         ${choices(app, device).map(({ label, icon, run }) =>
@@ -86,7 +86,7 @@ export function deviceSheet(app: App, device: Device): SheetContent {
       </div>
       <h3>${t(device.area ? "device.another_room" : "device.which_room")}</h3>
       ${areaPicker(app, (area) => setArea(app, [device], area), { ticked: [device.area], likely })}
-      ${address(app, device)}
+      ${measurements(app, device)} ${address(app, device)}
     `,
   };
 }
