@@ -13,7 +13,7 @@ from .assignment.ledger import Ledger
 from .assignment.preferences import Preferences
 from .assignment.standing import Standings
 from .assignment.view import Devices
-from .changes import async_get_changes
+from .changes import Changes, async_get_changes
 from .const import DEFAULT_OPTIONS
 from .devices.flashing import Flasher
 from .devices.inventory import Inventory
@@ -97,12 +97,13 @@ async def async_build(hass: HomeAssistant, entry: ConfigEntry) -> Runtime:
         on_result=act_on,
         changes=changes,
     )
-    walker = Walker(changes)
+    walker, progress = Walker(changes), Changes(hass)
     return Runtime(
         hass=hass,
         entry=entry,
         options=options,
         changes=changes,
+        progress=progress,
         store=store,
         history=history,
         receivers=receivers,
@@ -121,6 +122,7 @@ async def async_build(hass: HomeAssistant, entry: ConfigEntry) -> Runtime:
             walker=walker,
             flush_history=history.async_flush,
             changes=changes,
+            progress=progress,
         ),
         movement=movement,
         names=names,
@@ -139,7 +141,7 @@ async def async_build(hass: HomeAssistant, entry: ConfigEntry) -> Runtime:
             commands=commands,
             flasher=flasher,
             walker=walker,
-            changes=changes,
+            progress=progress,
         ),
     )
 

@@ -62,5 +62,8 @@ class Changes:
 @callback
 @singleton(HassKey[Changes](f"{DOMAIN}_changes"))
 def async_get_changes(hass: HomeAssistant) -> Changes:
-    """Every change but of live movement. It outlives the entry, so that an open panel hears of a reload."""
+    """Every change but what happens each second: live movement, and the progress of a walk or a light check.
+
+    It outlives the entry, so that an open panel hears of a reload.
+    """
     return Changes(hass)

@@ -41,6 +41,8 @@ class Runtime:
     entry: ConfigEntry
     options: Mapping[str, Any]
     changes: Changes
+    progress: Changes
+    """Tells of each moment of a walk or a light check, which only the panel follows."""
     store: HomeStore
     history: History
     receivers: Receivers

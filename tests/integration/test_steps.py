@@ -10,7 +10,7 @@ from homeassistant.util.file import WriteError
 
 from custom_components.csi_rooms.engine import Placement, Status, auto
 from custom_components.csi_rooms.panel.device_views import device_views
-from custom_components.csi_rooms.panel.views import home_view
+from custom_components.csi_rooms.panel.views import home_view, live_view
 from tests.integration.test_repairs import fix, unnamed
 
 
@@ -192,7 +192,7 @@ async def test_a_deleted_area_leaves_no_trace_and_the_devices_are_grouped_again(
     engine.calls.clear()
     rig.areas.async_delete("den")
     await rig.skip(1)
-    assert "'den'" not in repr([home_view(rig.home), device_views(rig.home)])
+    assert "'den'" not in repr([home_view(rig.home), live_view(rig.home), device_views(rig.home)])
     assert rig.view("lamp").placement.status == "unnamed"
     await rig.skip(6)
     await rig.until(lambda: engine.calls)

@@ -13,7 +13,7 @@ from pytest_homeassistant_custom_component.common import async_capture_events
 
 from csi_rooms_simulator.record import record
 from csi_rooms_simulator.trials import START
-from custom_components.csi_rooms.panel.views import home_view
+from custom_components.csi_rooms.panel.views import home_view, live_view
 from custom_components.csi_rooms.placement import walk, walk_feedback
 from custom_components.csi_rooms.placement.walk import Phase
 from custom_components.csi_rooms.placement.walked_rooms import KEPT_PER_AREA
@@ -160,7 +160,7 @@ async def test_a_room_in_which_a_receiver_falls_silent_is_not_done(rig, flat, hu
     monkeypatch.setattr(walk_feedback, "SILENT_SECONDS", 0.5)
     with patch.object(rig.home.receivers, "async_live", return_value=record(flat[0], START, START + 4, 1)):
         await rig.stroll("Hall", 40)
-        await rig.until(lambda: home_view(rig.home)["walk"]["silent"])
+        await rig.until(lambda: live_view(rig.home)["walk"]["silent"])
         assert (await rig.act("finish_walk"))["walk_again"] == ["hall"]
     assert rig.home.knowledge.visits() == []
 

@@ -65,7 +65,7 @@ class LightCheck:
         commands: Commands,
         flasher: Flasher,
         walker: Walker,
-        changes: Changes,
+        progress: Changes,
     ) -> None:
         self._hass = hass
         self._entry = entry
@@ -74,7 +74,7 @@ class LightCheck:
         self._commands = commands
         self._flasher = flasher
         self._walker = walker
-        self._changes = changes
+        self._progress = progress
         self._task: asyncio.Task[None] | None = None
         self._cancel_timer: CALLBACK_TYPE = lambda: None
         self.room: CheckedRoom | None = None
@@ -138,11 +138,12 @@ class LightCheck:
             if device.area_id == area_id and device.id not in ready and self._flasher.working_lights(device.physical)
         ]
         dialogue = Dialogue(
-            self._hass, self._flasher, {device.id: device.physical for device in allowed}, self._changes
+            self._hass, self._flasher, {device.id: device.physical for device in allowed}, self._progress
         )
         self.room = room = CheckedRoom(area_id, dialogue, [device.id for device in wanted if device.id not in ready])
         job = self._async_run(room, Search(candidates, dialogue, placed), context)
         self._task = self._entry.async_create_background_task(self._hass, job, f"{DOMAIN} light check")
+        self._progress.async_notify()
 
     async def _async_run(self, room: CheckedRoom, search: Search, context: Context | None) -> None:
         owners = self._persons_areas(search)
@@ -162,7 +163,7 @@ class LightCheck:
             LOGGER.warning("The light check of a room was not finished: %s", error)
             room.error = error
         room.done = True
-        self._changes.async_notify()
+        self._progress.async_notify()
 
     def _persons_areas(self, search: Search) -> dict[str, str | None]:
         devices = filter(None, (self._devices.get(candidate.id) for candidate in search.candidates))

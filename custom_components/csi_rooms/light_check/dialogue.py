@@ -46,12 +46,12 @@ class Dialogue:
     """Flashes the lights of one room's check, and matches the person's taps to them."""
 
     def __init__(
-        self, hass: HomeAssistant, flasher: Flasher, devices: Mapping[str, PhysicalDevice], changes: Changes
+        self, hass: HomeAssistant, flasher: Flasher, devices: Mapping[str, PhysicalDevice], progress: Changes
     ) -> None:
         self._hass = hass
         self._flasher = flasher
         self._devices = devices
-        self._changes = changes
+        self._progress = progress
         self._shown: list[tuple[float, Candidate]] = []
         self._tapped: list[Candidate] = []
         self._answer: asyncio.Future[Answer] | None = None
@@ -92,7 +92,7 @@ class Dialogue:
                 if until_tap and self._tapped:
                     break
                 self.speaker = candidate.speaker
-                self._changes.async_notify()
+                self._progress.async_notify()
                 self._shown.append((self._hass.loop.time(), candidate))
                 lag = await self._async_show(candidate)
                 lag += PATIENT_SECONDS if candidate in slow else 0
@@ -112,7 +112,7 @@ class Dialogue:
         if candidate and candidate not in self._tapped:
             self._tapped.append(candidate)
             self.taps += 1
-            self._changes.async_notify()
+            self._progress.async_notify()
 
     async def count(self, candidates: Sequence[Candidate], *, final: bool) -> Answer:
         """Flashes the candidates together until the person has answered."""
@@ -121,14 +121,14 @@ class Dialogue:
         self._answer = answer
         self.question = Question(next(_question_ids), len(candidates), final)
         self.speaker = any(own.speaker for own in candidates)
-        self._changes.async_notify()
+        self._progress.async_notify()
         showing = asyncio.create_task(self._async_repeat(candidates))
         try:
             return await answer
         finally:
             showing.cancel()
             self.question = self._answer = None
-            self._changes.async_notify()
+            self._progress.async_notify()
 
     async def _async_repeat(self, candidates: Sequence[Candidate]) -> None:
         for _ in range(MAX_REPEATS if candidates else 0):

@@ -10,7 +10,7 @@ from ..changes import async_get_changes
 from ..const import LOGGER
 from ..runtime import Runtime, async_find_runtime
 from .device_views import device_views
-from .views import View, home_view
+from .views import View, home_view, live_view
 
 GATHER_SECONDS = 0.1
 """Changes are gathered for this long, since one grouping makes many."""
@@ -26,29 +26,40 @@ class Feed:
         self._sent_home: View = {}
         self._sent_devices: dict[str, View] = {}
         self._soon = Debouncer(hass, LOGGER, cooldown=GATHER_SECONDS, immediate=False, function=self._async_send)
-        self._leave_movement: CALLBACK_TYPE = lambda: None
-        self._leave_changes = async_get_changes(hass).async_add_listener(self._soon.async_schedule_call)
+        self._sent_revision: int | None = None
+        self._leave_live: list[CALLBACK_TYPE] = []
+        self._changes = async_get_changes(hass)
+        self._leave_changes = self._changes.async_add_listener(self._soon.async_schedule_call)
         self._async_send()
 
     @callback
     def async_close(self) -> None:
         """Sends no more."""
         self._leave_changes()
-        self._leave_movement()
+        self._async_follow(None)
         self._soon.async_shutdown()
+
+    @callback
+    def _async_follow(self, runtime: Runtime | None) -> None:
+        for leave in self._leave_live:
+            leave()
+        live = (runtime.movement.changes, runtime.progress) if runtime else ()
+        self._leave_live = [changes.async_add_listener(self._soon.async_schedule_call) for changes in live]
+        self._runtime, self._sent_home, self._sent_devices, self._sent_revision = runtime, {}, {}, None
 
     @callback
     def _async_send(self) -> None:
         runtime = async_find_runtime(self._hass)
         reset = runtime is not self._runtime or not self._sent_home
         if reset:
-            self._leave_movement()
-            self._leave_movement = (
-                runtime.movement.changes.async_add_listener(self._soon.async_schedule_call) if runtime else lambda: None
-            )
-            self._runtime, self._sent_home, self._sent_devices = runtime, {}, {}
-        view = home_view(runtime) if runtime else {"loaded": False}
-        devices = device_views(runtime) if runtime else {}
+            self._async_follow(runtime)
+        view, devices = self._sent_home, self._sent_devices
+        if runtime is None:
+            view = {"loaded": False}
+        else:
+            if self._sent_revision != self._changes.revision:
+                self._sent_revision, view, devices = self._changes.revision, home_view(runtime), device_views(runtime)
+            view = view | live_view(runtime)
         changes = {
             "home": _changed(self._sent_home, view),
             "devices": list(_changed(self._sent_devices, devices).values()),
@@ -60,4 +71,8 @@ class Feed:
 
 
 def _changed(before: dict[str, Any], now: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in now.items() if key not in before or before[key] != value}
+    return {
+        key: value
+        for key, value in now.items()
+        if key not in before or (before[key] is not value and before[key] != value)
+    }

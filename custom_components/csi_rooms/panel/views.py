@@ -16,7 +16,7 @@ type View = dict[str, Any]
 
 
 def home_view(runtime: Runtime) -> View:
-    """All but the devices."""
+    """All but the devices, and what changes from second to second."""
     state, latest, walker = runtime.store.state, runtime.latest, runtime.walker.person
     counted = [device for device in runtime.devices if not (device.ignored or device.portable)]
     step = state.steps[-1] if state.steps else None
@@ -37,7 +37,6 @@ def home_view(runtime: Runtime) -> View:
             for group, members in unnamed_groups(runtime.devices, latest.result).items()
         ],
         "adjoining": latest.adjoining(runtime.hass),
-        "movement": dict(runtime.movement.moving),
         "movement_settings": {area_id: asdict(settings) for area_id, settings in state.movement.items()},
         "counts": {"total": len(counted), "with_area": sum(device.area_id is not None for device in counted)},
         "readiness": {
@@ -51,6 +50,13 @@ def home_view(runtime: Runtime) -> View:
             for room in state.walked
         ],
         "walked_every_room": state.walked_every_room,
+    }
+
+
+def live_view(runtime: Runtime) -> View:
+    """What changes from second to second."""
+    return {
+        "movement": dict(runtime.movement.moving),
         "walk": _walk_view(runtime),
         "light_check": light_check_view(runtime.light_check),
     }

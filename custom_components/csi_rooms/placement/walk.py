@@ -81,6 +81,7 @@ class Walk:
         walker: Walker,
         flush_history: Callable[[], Awaitable[None]],
         changes: Changes,
+        progress: Changes,
     ) -> None:
         self._hass = hass
         self._entry = entry
@@ -91,6 +92,7 @@ class Walk:
         self._walker = walker
         self._flush_history = flush_history
         self._changes = changes
+        self._progress = progress
         self._new: set[str] = set()
         self._replaced: list[WalkedRoom] = []
         self._tasks: list[asyncio.Task[None]] = []
@@ -322,7 +324,7 @@ class Walk:
             responses = await self.feedback.async_responses(current.room.start)
             if self.current is current:
                 self.responses = responses
-                self._changes.async_notify()
+                self._progress.async_notify()
 
     async def _async_listen(self) -> None:
         feedback = self.feedback
@@ -334,4 +336,4 @@ class Walk:
             self.interrupted.add(current.room.area_id)
             self._changes.async_notify()
         if before != (feedback.heard, feedback.silent):
-            self._changes.async_notify()
+            self._progress.async_notify()

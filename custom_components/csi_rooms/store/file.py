@@ -83,8 +83,14 @@ class HomeStore:
     @callback
     def _async_set(self, state: State) -> None:
         if state != self.state:
-            self.state = state
+            self._async_take(state)
             self._file.async_delay_save(self._serialize, SAVE_DELAY_SECONDS)
+
+    @callback
+    def _async_take(self, state: State) -> None:
+        before, self.state = self.state, state
+        # Which lights are flashing changes every second of a light check, and nothing follows from it.
+        if replace(before, flashing=state.flashing) != state:
             self._changes.async_notify()
 
     async def async_commit(self, edit: Edit) -> None:
@@ -107,8 +113,7 @@ class HomeStore:
                 raise
             finally:
                 self._edit_in_flight = None
-            self.state = edit(self.state)
-            self._changes.async_notify()
+            self._async_take(edit(self.state))
 
     def _serialize(self) -> dict[str, Any]:
         state = self._edit_in_flight(self.state) if self._edit_in_flight else self.state
