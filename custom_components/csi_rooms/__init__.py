@@ -19,6 +19,7 @@ from .panel.export import RecordingView
 from .panel.registration import async_add_panel, async_remove_panel
 from .people.api import async_register_counting
 from .people.counting import async_start_counting
+from .receivers.collector.parting import async_dismiss_all
 from .repairs.issues import async_follow_issues, async_remove_issues
 from .runtime import CsiRoomsConfigEntry
 from .services import async_setup_services
@@ -26,7 +27,7 @@ from .store import AreaRecord, DeviceRecord, HomeStore, State
 from .voice import async_setup_voice
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
-PLATFORMS = [Platform.BINARY_SENSOR, Platform.SENSOR]
+PLATFORMS = [Platform.BINARY_SENSOR, Platform.SENSOR, Platform.SWITCH]
 
 
 async def async_setup(hass: HomeAssistant, config: ConfigType) -> bool:
@@ -77,6 +78,7 @@ async def async_unload_entry(hass: HomeAssistant, entry: CsiRoomsConfigEntry) ->
 
 async def async_remove_entry(hass: HomeAssistant, entry: CsiRoomsConfigEntry) -> None:
     """Deletes all that was learned. The areas stay as they are."""
+    await async_dismiss_all(hass, entry)
     await hass.async_add_executor_job(shutil.rmtree, folder_of(hass), True)
     await learning.async_remove(hass)
     async_remove_issues(hass)

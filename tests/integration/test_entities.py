@@ -133,7 +133,7 @@ async def test_the_status_says_what_is_being_waited_for(rig, engine, idle_collec
     rig.add("lamp")
     await rig.skip(1)
     assert (states(), rig.view("lamp").hearing) == (["waiting_for_frames", "0", "1"], "listening")
-    monkeypatch.setattr(collector, "FIRST_HEARING", 0)
+    monkeypatch.setattr(collector, "FIRST_HEARING_SECONDS", 0)
     await rig.fetch()
     assert rig.view("lamp").hearing == "unheard"
     await engine.answers({"lamp": Placement(Status.TOO_LITTLE_MOVEMENT)})

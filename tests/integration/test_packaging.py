@@ -10,9 +10,9 @@ from pathlib import Path
 from homeassistant.helpers.service import async_get_all_descriptions
 
 import csi_collector
+from csi_collector import causes
 from custom_components import csi_rooms
 from custom_components.csi_rooms import options_flow
-from custom_components.csi_rooms.receivers.collector.coordinator import CAUSES
 from custom_components.csi_rooms.receivers.protocol import Trouble
 from custom_components.csi_rooms.repairs import issues
 
@@ -71,13 +71,14 @@ def test_every_exception_has_its_text_and_every_text_its_exception():
 def test_every_issue_and_flow_error_has_its_text():
     raised = (
         set(re.findall(r'(?:_Issue|Problem)\(\s*"(\w+)"', SOURCE))
-        | CAUSES
+        | {f"collector_{key}" for key in causes.TEXTS}
+        | set(re.findall(r'"(node_\w+)"', SOURCE))
         | {*issues.DEVICE_QUESTIONS.values(), "collector_problem"}
     )
     assert raised == TEXTS["issues"].keys()
     assert all(("description" in issue) != ("fix_flow" in issue) for issue in TEXTS["issues"].values())
     for flow in TEXTS["config"], TEXTS["config_subentries"]["collector"]:
-        assert flow["error"].keys() == set(Trouble)
+        assert flow["error"].keys() == {*Trouble, "required"}
     assert TEXTS["options"]["step"]["init"]["data"].keys() == set(map(str, options_flow.SCHEMA.schema))
 
 

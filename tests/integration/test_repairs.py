@@ -136,7 +136,7 @@ async def test_a_persons_device_that_seems_elsewhere_is_asked_about_once(rig, en
 
 async def test_a_collectors_problem_is_named_until_the_collector_is_removed(rig, idle_collector):
     await rig.start(idle_collector)
-    assert list(rig.issues) == ["no_source"]
+    assert list(rig.issues) == ["collector_no_source"]
     rig.hass.config_entries.async_remove_subentry(rig.entry, *rig.entry.subentries)
     await rig.settle()
     assert (rig.issues, rig.state("sensor.csi_rooms_status")) == ({}, "no_collector")

@@ -20,13 +20,11 @@ from ..evidence.naming import NameEvidence
 from ..evidence.use.learning import Learning
 from ..placement.latest import Latest
 from ..receivers.hub import Receivers
-from ..receivers.protocol import Reception
+from ..receivers.protocol import MIN_FRAMES_PER_SECOND, Reception
 from .knowledge import Knowledge
 from .policy import Action, Decision, Evidence, Hint, Owner, Why, crowded_rooms, decide
 from .standing import Standings
 
-MIN_FRAMES_PER_SECOND = 0.03
-"""Below this, a link tells next to nothing."""
 MEMBER_CONFIDENCE = 0.85
 """A device that belongs in its group with this probability takes the name that a person gives the group."""
 

@@ -14,6 +14,7 @@ from ..const import DOMAIN
 from ..runtime import async_find_runtime, async_get_runtime
 from .device_views import device_detail
 from .feed import Feed
+from .receivers import async_register_receiver_commands
 
 type Message = dict[str, Any]
 
@@ -63,3 +64,4 @@ def async_register_commands(hass: HomeAssistant) -> None:
     """Registers them all."""
     for command in (_subscribe, _device, _subscribe_movement):
         async_register_command(hass, command)
+    async_register_receiver_commands(hass)

@@ -56,7 +56,8 @@ def _faults(runtime: Runtime) -> Iterator[tuple[str, _Issue]]:
         yield "engine:error", _Issue("engine_error", {"error": plain(error)}, severe=True)
     for receiver in runtime.receivers:
         for problem in receiver.problems or ():
-            texts = {"name": receiver.title} | {key: plain(text) for key, text in problem.placeholders.items()}
+            texts = {key: plain(text) for key, text in problem.placeholders.items()}
+            texts["name"] = problem.title or receiver.title
             yield (
                 f"collector:{receiver.id}:{problem.subject or problem.key}",
                 _Issue(problem.key, texts, severe=problem.severe),
