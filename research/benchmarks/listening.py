@@ -7,20 +7,23 @@ from functools import partial
 from tempfile import TemporaryDirectory
 
 from hassil import Intents, recognize_all
-from hassil.intents import WildcardSlotList
 from homeassistant.core import HomeAssistant
+from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 
 from custom_components.csi_rooms.engine.types.records import Visit
 from custom_components.csi_rooms.evidence.use import spans
 from custom_components.csi_rooms.evidence.use.signs import Signs
-from custom_components.csi_rooms.voice import phrases
+from custom_components.csi_rooms.voice.language import Language, language_for
+from custom_components.csi_rooms.voice.understanding import standing_sentences, understand_command
 
 CHANGES = 20_000
 
 
 def seconds(job: Callable[[], object], repeats: int = 5) -> float:
+    """Returns the least CPU time that a job takes in several runs."""
+
     def once() -> float:
         start = time.process_time()
         job()
@@ -30,6 +33,7 @@ def seconds(job: Callable[[], object], repeats: int = 5) -> float:
 
 
 async def state_changes() -> None:
+    """Times what watching for use adds to each change of state."""
     with TemporaryDirectory() as folder:
         hass = HomeAssistant(folder)
         dr.async_setup(hass)
@@ -52,25 +56,35 @@ async def state_changes() -> None:
         await hass.async_stop(force=True)
 
 
-def sentences(areas: int) -> None:
-    names = [*(f"Guest's room {number}" for number in range(areas)), *phrases.USUAL_ROOMS]
-    templates = [*phrases.with_rooms(phrases.NAMING, names), *phrases.CALLING, *phrases.BEHIND, *phrases.PLAIN_OFF]
+async def sentences(areas: int) -> None:
+    """Times our reading of a command, and Home Assistant's matching of it against our standing sentences."""
+    with TemporaryDirectory() as folder:
+        hass = HomeAssistant(folder)
+        await ar.async_load(hass, load_empty=True)
+        for number in range(areas):
+            ar.async_get(hass).async_create(f"Guest's room {number}")
 
-    def build() -> Intents:
-        intents = Intents.from_dict({"language": "en", "intents": {"Any": {"data": [{"sentences": templates}]}}})
-        intents.slot_lists["room"] = WildcardSlotList("room")
-        list(recognize_all("hello", intents))
-        return intents
+        def rebuild() -> Intents:
+            data = [{"sentences": standing_sentences(hass)}]
+            intents = Intents.from_dict({"language": "en", "intents": {"Any": {"data": data}}})
+            list(recognize_all("hello", intents))
+            return intents
 
-    def match(intents: Intents, text: str) -> None:
-        list(recognize_all(text, intents))
+        def hear(intents: Intents, text: str, language: Language | None) -> None:
+            understand_command(hass, text, language)
+            list(recognize_all(text, intents))
 
-    worst = max(seconds(partial(match, build(), text)) for text in ("set a timer", "lights off", "this is the kitchen"))
-    print(f"A sentence, with {areas} areas: {worst * 1e3:.1f} ms, or {seconds(build) * 1e3:.1f} ms after a change")
+        texts = ("set a timer for ten minutes", "lights off behind me", "this is the kitchen")
+        for source, language in (("a satellite", language_for("en")), ("an app", None)):
+            worst = max(seconds(partial(hear, rebuild(), text, language)) for text in texts)
+            print(f"A command from {source}, with {areas} areas: {worst * 1e3:.1f} ms")
+        print(f"The command after one of ours, with {areas} areas: {seconds(rebuild) * 1e3:.1f} ms more")
+        await hass.async_stop(force=True)
 
 
 def visits(sensors: int) -> None:
-    full = [(start, start + 60) for start in range(0, 1000 * spans.MOST_SPANS, 1000)]
+    """Times the making of visits from sensors whose records are full."""
+    full = [(start, start + 60) for start in range(0, 1000 * spans.MAX_SPANS, 1000)]
     spent = seconds(lambda: [Visit(start, end, "hall") for _ in range(sensors) for start, end in spans.trusted(full)])
     print(f"Visits from {sensors} full sensors: {spent * 1e3:.1f} ms")
 
@@ -78,5 +92,5 @@ def visits(sensors: int) -> None:
 if __name__ == "__main__":
     asyncio.run(state_changes())
     for size in (10, 100):
-        sentences(size)
+        asyncio.run(sentences(size))
         visits(size)

@@ -17,16 +17,21 @@ from csi_rooms_simulator.home import Home, random_home
 from csi_rooms_simulator.record import record
 from csi_rooms_simulator.tracks import Walker
 from csi_rooms_simulator.trials import RADIOS, trial
-from custom_components.csi_rooms.placement.movement import RECENT
-from custom_components.csi_rooms.voice.lights import PATIENCE
+from custom_components.csi_rooms.receivers.hub import LIVE_SECONDS
+from custom_components.csi_rooms.voice.lights import MAX_WAIT_SECONDS
 from custom_components.csi_rooms.voice.trail import Guess, Trail
 
 FIRST_SEED = 8_300_000
 """Far from the seeds that `auto` is fitted on, and from those on which the rules were chosen."""
-ALONE, COMPANY, STAYED = "alone", "someone sits down in a third room", "has not left; someone next door sits down"
+TRIES_PER_HOME = 4
+ALONE = "alone"
+COMPANY = "someone sits down in a third room"
+BUSY = "someone walks about a third room"
+STAYED = "has not left; someone next door sits down"
 
 
 def judge(guess: Guess, truth: str | None) -> str:
+    """Returns what Assist would do with this guess: switch the right room, switch a wrong one, or ask."""
     return "asks" if not guess.sure else "right" if guess.rooms[0] == truth else "wrong"
 
 
@@ -45,27 +50,29 @@ def scene(home: Home, movement: Movement, case: str, start: int, rng: np.random.
     if case != ALONE:
         elsewhere = [room for room in range(len(plan.names)) if room not in (there, here)]
         other = Walker(plan, there if case == STAYED else int(rng.choice(elsewhere)), start, rng)
-        other.wander(said - start - rng.uniform(5, 40), pause=2)
+        other.wander(said - start + (MAX_WAIT_SECONDS if case == BUSY else -rng.uniform(5, 40)), pause=2)
         other.stay(120, 0.05)
         home.bodies.append(other.track())
 
-    windows, trail = record(home, start, said + PATIENCE, 1), Trail()
+    windows, trail = record(home, start, said + MAX_WAIT_SECONDS, 1), Trail()
     waiting = {"behind me, to a satellite": plan.names[here], "behind me, from a phone": None}
-    for now in range(start + RECENT, said + PATIENCE + 1):
+    for now in range(start + LIVE_SECONDS, said + MAX_WAIT_SECONDS + 1):
         starts = windows.rows["start"]
-        trail.note(now, movement.now(Windows(windows.links, windows.rows[(starts >= now - RECENT) & (starts < now)])))
+        live = Windows(windows.links, windows.rows[(starts >= now - LIVE_SECONDS) & (starts < now)])
+        trail.note(now, movement.chances(live))
         if case == ALONE and now == start + 50:
             yield "plain, from a phone", judge(trail.occupied(now), plan.names[there])
         for command, area in list(waiting.items()) if now >= said else ():
             guess = trail.left(now, area)
-            if guess.sure or not trail.is_unsettled(now, area) or now == said + PATIENCE:
+            if guess.sure or not trail.is_unsettled(now, area) or now == said + MAX_WAIT_SECONDS:
                 del waiting[command]
                 yield command, judge(guess, None if case == STAYED else plan.names[there])
 
 
 def main() -> None:
+    """Prints the table."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--homes", type=int, default=18)
+    parser.add_argument("--homes", type=int, default=80)
     counts = Counter[tuple[str, str, str]]()
     for seed in range(FIRST_SEED, FIRST_SEED + parser.parse_args().homes):
         rng = np.random.default_rng(seed)
@@ -74,7 +81,7 @@ def main() -> None:
         walk = [visit for visit in past.visits if visit.guided]
         movement = auto.place(past.windows, known=past.rooms, visits=walk).movement
         assert movement
-        for number, case in enumerate([ALONE, COMPANY, STAYED] * 4, 1):
+        for number, case in enumerate([ALONE, COMPANY, BUSY, STAYED] * TRIES_PER_HOME, 1):
             outcomes = scene(home, movement, case, int(past.end) + 300 * number, rng)
             counts.update((command, case, outcome) for command, outcome in outcomes)
     print("| Command | Speaker | Right room | Asks | Wrong room |\n|---|---|---|---|---|")

@@ -4,48 +4,54 @@ import asyncio
 import time
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
-from hassil.recognize import RecognizeResult
 from homeassistant.components import conversation
-from homeassistant.components.conversation.const import METADATA_CUSTOM_SENTENCE
 from homeassistant.components.homeassistant.exposed_entities import async_should_expose
 from homeassistant.const import (
     ATTR_ENTITY_ID,
     SERVICE_TURN_OFF,
     SERVICE_TURN_ON,
     STATE_HOME,
+    STATE_OFF,
     STATE_ON,
     STATE_UNAVAILABLE,
     STATE_UNKNOWN,
     Platform,
 )
-from homeassistant.core import HomeAssistant, State, callback
+from homeassistant.core import HomeAssistant, State
 from homeassistant.exceptions import HomeAssistantError, Unauthorized
 from homeassistant.helpers import entity_registry as er
-from homeassistant.util.ulid import ulid_now
 
 from ..const import LOGGER
-from ..runtime import Runtime
-from . import phrases
+from .language import Act
 from .trail import Guess, Trail
-from .turns import Question, Reply, Speaker, either
+from .turns import Question, Reply, Speaker, area_names
+from .understanding import Heard
 
-PATIENCE = 5
-"""Movement shows a few seconds late, so a quick speaker waits up to this many seconds for it."""
+MAX_WAIT_SECONDS = 5
+"""Movement shows a few seconds late, so the answer to a quick speaker waits up to this long for it."""
+MAX_OFFERED_ROOMS = 3
+"""A longer list is tiring to hear, and the question is then left open."""
+
+
+class _Request(NamedTuple):
+    """What is to be done once the room is known."""
+
+    on: bool
+    behind: bool
+    """Whether it is about the room that the speaker has left, and not the one that they are in."""
+
+
+_OFF_BEHIND = _Request(on=False, behind=True)
 
 
 class Lights:
     """The lights that Assist may switch."""
 
-    def __init__(self, home: Runtime) -> None:
-        self._hass = home.hass
-        self._trail = Trail()
-
-        @callback
-        def note() -> None:
-            self._trail.note(time.monotonic(), home.movement.moving)
-
-        home.entry.async_on_unload(home.movement.changes.async_add_listener(note))
+    def __init__(self, hass: HomeAssistant, trail: Trail) -> None:
+        self._hass = hass
+        self._trail = trail
 
     def _in(self, area_id: str) -> list[State]:
         registry = er.async_get(self._hass)
@@ -74,7 +80,7 @@ class Lights:
 
     async def _async_left(self, here: str | None) -> Guess:
         guess = self._trail.left(time.monotonic(), here)
-        for _ in range(PATIENCE):
+        for _ in range(MAX_WAIT_SECONDS):
             if guess.sure or not self._trail.is_unsettled(time.monotonic(), here):
                 break
             await asyncio.sleep(1)
@@ -87,61 +93,58 @@ class Lights:
         if guess.sure:
             return await self._async_switch(speaker, guess.rooms[0], on=False)
         lit = list(filter(self._is_lit, guess.rooms))
-        return self._ask("I'm not sure which room you have just left.", lit, on=False)
+        return Reply(speaker.language.say("unsure_left"), self._ask(speaker, _OFF_BEHIND, lit))
 
     async def async_switch_here(self, speaker: Speaker, *, on: bool) -> Reply:
         """Switches the lights of the one room with movement."""
         guess = Guess([]) if self._is_away(speaker) else self._trail.occupied(time.monotonic())
         if guess.sure:
             return await self._async_switch(speaker, guess.rooms[0], on=on)
-        return self._ask("I'm not sure which room you are in.", guess.rooms, on=on)
+        return Reply(speaker.language.say("unsure_here"), self._ask(speaker, _Request(on, behind=False), guess.rooms))
 
-    def _ask(self, doubt: str, area_ids: Sequence[str], *, on: bool) -> Reply:
-        names = either(self._hass, area_ids) if len(area_ids) <= 3 else ""
-        question = f"Do you mean {names}?" if names else "Which room do you mean?"
-        return Reply(doubt, Question(question, partial(self._async_hear_room, area_ids, on)))
+    def _ask(self, speaker: Speaker, request: _Request, area_ids: Sequence[str]) -> Question:
+        language = speaker.language
+        offered = area_ids if len(area_ids) <= MAX_OFFERED_ROOMS else ()
+        names = area_names(self._hass, offered)
+        text = (
+            language.say("ask_do_you_mean", areas=language.either(names)) if names else language.say("ask_which_meant")
+        )
+        return Question(text, partial(self._async_hear_room, request, offered))
 
-    async def _async_hear_room(self, offered: Sequence[str], on: bool, speaker: Speaker, text: str) -> Reply:
-        if len(offered) == 1 and phrases.matches(text, phrases.YES):
-            return await self._async_switch(speaker, offered[0], on=on)
-        room = phrases.room_in(text, [*phrases.NAMING, *phrases.ANSWERING, *phrases.CORRECTING])
-        areas = phrases.find_areas(self._hass, room) if room else []
-        if len(areas) == 1:
-            return await self._async_switch(speaker, areas[0].id, on=on)
-        return Reply("Okay, I've left the lights as they are.")
+    async def _async_hear_room(
+        self, request: _Request, offered: Sequence[str], speaker: Speaker, heard: Heard
+    ) -> Reply:
+        say = speaker.language.say
+        # "I'm in the kitchen" does not say which room was left, nor "I was in the hall" where the speaker is.
+        other_tense = (Act.AM_IN, Act.NAMING, Act.CALLING) if request.behind else (Act.WAS_IN,)
+        if heard.act in other_tense:
+            text = say("ask_which_left" if request.behind else "ask_which_now")
+            return Reply(say("noted"), Question(text, partial(self._async_hear_room, request, ())))
+        meant = offered if heard.act is Act.YES else heard.area_ids or heard.similar_ids
+        if len(meant) == 1 and not (heard.similar_ids and meant[0] not in offered):
+            return await self._async_switch(speaker, meant[0], on=request.on)
+        if heard.act is Act.YES:
+            return Reply(say("noted"), self._ask(speaker, request, ()))
+        if meant:
+            doubt = "several_areas" if heard.area_ids else "no_such_area"
+            return Reply(say(doubt, area=speaker.language.capitalize(heard.room)), self._ask(speaker, request, meant))
+        return Reply(say("lights_unchanged"))
 
     async def _async_switch(self, speaker: Speaker, area_id: str, *, on: bool) -> Reply:
-        lights, name, word = self._in(area_id), either(self._hass, [area_id]) or "that room", "on" if on else "off"
-        if not lights:
-            return Reply(f"Sorry, I am not aware of any light in {name}.")
-        if all(state.state == word for state in lights):
-            return Reply(f"The lights in {name} are already {word}.")
+        if not (names := area_names(self._hass, [area_id])):
+            return Reply(speaker.language.say("area_gone"))
+        say = partial(speaker.language.say, area=names[0])
+        if not (lights := self._in(area_id)):
+            return Reply(say("no_lights"))
+        if all(state.state == (STATE_ON if on else STATE_OFF) for state in lights):
+            return Reply(say("already_on" if on else "already_off"))
         data = {ATTR_ENTITY_ID: [state.entity_id for state in lights]}
         service = SERVICE_TURN_ON if on else SERVICE_TURN_OFF
         try:
             await self._hass.services.async_call(Platform.LIGHT, service, data, blocking=True, context=speaker.context)
         except Unauthorized:
-            return Reply("Sorry, you aren't allowed to switch those lights.")
+            return Reply(say("lights_forbidden"))
         except HomeAssistantError as error:
-            LOGGER.warning("Cannot turn %s the lights in %s: %s", word, name, error)
-            return Reply(f"Sorry, I couldn't turn {word} all the lights in {name}.")
-        return Reply(f"Turned {word} the lights in {name}.")
-
-
-async def async_let_core_answer(
-    hass: HomeAssistant, said: conversation.ConversationInput, *, only_if_specific: bool
-) -> str | None:
-    """Has Home Assistant carry out the command if it can, and returns what it says.
-
-    With `only_if_specific`, it may do so only for a light of that very name, or for a custom sentence.
-    """
-
-    def is_general(result: RecognizeResult) -> bool:
-        return "name" not in result.entities and not (result.intent_metadata or {}).get(METADATA_CUSTOM_SENTENCE)
-
-    # A log of its own, as a language model rejects one in which a tool call begins before the last has ended.
-    log = conversation.ChatLog(hass, ulid_now())
-    response = await conversation.async_handle_intents(
-        hass, said, log, intent_filter=is_general if only_if_specific else None
-    )
-    return None if response is None else str(response.speech.get("plain", {}).get("speech", ""))
+            LOGGER.warning("Cannot switch the lights in %s: %s", names[0], error)
+            return Reply(say("lights_failed"))
+        return Reply(say("turned_on" if on else "turned_off"))

@@ -1,60 +1,70 @@
-"""Questions put to speakers that cannot listen for an answer by themselves: phones, browsers and some satellites."""
+"""Keeps each speaker's question open for their next command, and for no later one."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+import time
+from dataclasses import dataclass
 
-from homeassistant.core import CALLBACK_TYPE, callback
-from homeassistant.helpers.event import async_call_later
+from homeassistant.components.conversation.chat_log import current_chat_log
+from homeassistant.core import callback
 
-from ..runtime import Runtime
-from .turns import Question, Reply, Speaker
+from .listener import Command
+from .turns import Question, Speaker, SpeakerKey
 
-OPEN_FOR = 60.0
+QUESTION_SECONDS = 60
+"""A word such as "okay" that comes later than this is about something else."""
+UNDO_SECONDS = 300
+"""The time to notice that a room was named wrongly. It can be longer, as "no" only puts things back."""
 
 
-class _Open(NamedTuple):
+@dataclass(slots=True)
+class _Open:
     question: Question
-    turn: str
-    """The context in which it was asked."""
-    cancel: CALLBACK_TYPE
+    asked: Speaker
+    conversation_id: str | None
+    expires: float
+    has_had_command: bool = False
+    """Whether the one command that may answer it has begun."""
+
+    def may_be_answered_by(self, command: Command) -> bool:
+        if command.speaker:
+            return command.speaker.key == self.asked.key
+        # An app may begin a new conversation for each command.
+        return not self.asked.satellite_id and (command.is_first or command.conversation_id == self.conversation_id)
 
 
 class OpenQuestions:
-    """At most one question for each speaker, for a minute."""
+    """At most one question for each speaker."""
 
-    def __init__(self, home: Runtime, on_change: Callable[[], None]) -> None:
-        self._hass = home.hass
-        self._on_change = on_change
-        self._open: dict[tuple[str | None, str | None], _Open] = {}
-        home.entry.async_on_unload(self._async_close)
-
-    def __bool__(self) -> bool:
-        return bool(self._open)
-
-    def __contains__(self, speaker: Speaker) -> bool:
-        return speaker.key in self._open
+    def __init__(self) -> None:
+        self._open: dict[SpeakerKey, _Open] = {}
 
     @callback
     def async_put(self, speaker: Speaker, question: Question | None) -> None:
         """Replaces the speaker's question."""
-        if earlier := self._open.pop(speaker.key, None):
-            earlier.cancel()
+        self._open.pop(speaker.key, None)
         if question:
-            expire = callback(lambda _: self.async_put(speaker, None))
-            self._open[speaker.key] = _Open(
-                question, speaker.context.id, async_call_later(self._hass, OPEN_FOR, expire)
-            )
-        self._on_change()
-
-    async def async_answer(self, speaker: Speaker, text: str) -> Reply:
-        """Hands the words to the speaker's question."""
-        if (asked := self._open.get(speaker.key)) is None:
-            return Reply("Sorry, I couldn't understand that.")
-        if asked.turn == speaker.context.id:  # A language model is answering for the person.
-            return Reply("The person has not answered yet.", asked.question)
-        return await asked.question.answer(speaker, text)
+            log = current_chat_log.get()
+            expires = time.monotonic() + (QUESTION_SECONDS if question.text else UNDO_SECONDS)
+            self._open[speaker.key] = _Open(question, speaker, log.conversation_id if log else None, expires)
 
     @callback
-    def _async_close(self) -> None:
-        while self._open:
-            self._open.popitem()[1].cancel()
+    def async_note(self, command: Command) -> list[Question]:
+        """Returns the questions that a command may answer, and drops those that an earlier one has passed over."""
+        questions = []
+        for key, own in list(self._open.items()):
+            concerned = own.may_be_answered_by(command)
+            if own.expires < time.monotonic() or (concerned and own.has_had_command):
+                del self._open[key]
+            elif concerned:
+                own.has_had_command = True
+                questions.append(own.question)
+        return questions
+
+    def get(self, speaker: Speaker) -> Question | None:
+        """Returns the speaker's question."""
+        own = self._open.get(speaker.key)
+        return own.question if own and time.monotonic() <= own.expires else None
+
+    def arose_in_this_turn(self, speaker: Speaker) -> bool:
+        """Whether the person has had no chance yet to answer their question."""
+        own = self._open.get(speaker.key)
+        return own is not None and own.asked.context.id == speaker.context.id

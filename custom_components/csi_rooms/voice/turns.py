@@ -10,33 +10,35 @@ from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
 
+from .language import Language, language_for
+from .understanding import Heard
+
+type SpeakerKey = tuple[str | None, str | None]
+
 
 @dataclass(frozen=True, slots=True)
 class Speaker:
     """Where some words came from: a satellite, a phone, or a browser, which has no device."""
 
     context: Context
+    language: Language
     device_id: str | None = None
     satellite_id: str | None = None
 
     @classmethod
-    def of(cls, said: ConversationInput) -> Self:
-        """Whoever said this."""
-        return cls(said.context, said.device_id, said.satellite_id)
-
-    @classmethod
-    def at(cls, hass: HomeAssistant, satellite_id: str) -> Self:
-        """Whoever is at this satellite."""
-        entity = er.async_get(hass).async_get(satellite_id)
-        return cls(Context(), entity.device_id if entity else None, satellite_id)
+    def of(cls, hass: HomeAssistant, said: ConversationInput) -> Self:
+        """Returns whoever said this."""
+        satellite = er.async_get(hass).async_get(said.satellite_id) if said.satellite_id else None
+        device_id = satellite.device_id if satellite else said.device_id
+        return cls(said.context, language_for(said.language), device_id, said.satellite_id)
 
     @property
-    def key(self) -> tuple[str | None, str | None]:
-        """The same from one sentence to the next."""
-        return self.device_id, self.context.user_id
+    def key(self) -> SpeakerKey:
+        """What stays the same from one of this speaker's sentences to the next."""
+        return self.device_id or self.satellite_id, self.context.user_id
 
     def area_id(self, hass: HomeAssistant) -> str | None:
-        """The area that Home Assistant takes a command from here to mean."""
+        """Returns the area that Home Assistant takes a command from here to mean."""
         if self.satellite_id and (entity := er.async_get(hass).async_get(self.satellite_id)):
             return er.async_get_effective_area_id(hass, entity)
         device = dr.async_get(hass).async_get(self.device_id) if self.device_id else None
@@ -48,7 +50,10 @@ class Question:
     """Something to ask, and what to do with the words that come back."""
 
     text: str
-    answer: Callable[[Speaker, str], Awaitable[Reply]]
+    """Is empty where nothing is asked but an answer is allowed, such as "no" after a room has been named."""
+    answer: Callable[[Speaker, Heard], Awaitable[Reply]]
+    accepts: Callable[[Heard], bool] = lambda heard: heard.is_clear
+    """Tells an answer from a command that is meant for Home Assistant."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,11 +63,16 @@ class Reply:
     text: str
     question: Question | None = None
 
+    @property
+    def asks(self) -> str:
+        """The question's words, if there are any."""
+        return self.question.text if self.question else ""
+
     def __str__(self) -> str:
-        return f"{self.text} {self.question.text}" if self.question else self.text
+        return f"{self.text} {self.asks}".strip()
 
 
-def either(hass: HomeAssistant, area_ids: Iterable[str]) -> str:
-    """The areas' names, joined with "or"."""
+def area_names(hass: HomeAssistant, area_ids: Iterable[str]) -> list[str]:
+    """Returns the names of those of these areas that still exist."""
     areas = ar.async_get(hass).areas
-    return " or ".join(areas[area_id].name for area_id in area_ids if area_id in areas)
+    return [areas[area_id].name for area_id in area_ids if area_id in areas]

@@ -67,9 +67,12 @@ class Rooms:
 
     async def settle(self):
         """Lets all that can run do so, including a satellite's talk, which is a background task."""
-        for _ in range(10):
+        quiet = 0
+        while quiet < 10:
             await self.hass.async_block_till_done()
-            await asyncio.sleep(0)
+            jobs = [job for job in self.hass._background_tasks if not isinstance(job, asyncio.Task)]  # in the executor
+            await (asyncio.wait(jobs) if jobs else asyncio.sleep(0))
+            quiet = 0 if jobs else quiet + 1
 
 
 @pytest.fixture
@@ -91,7 +94,7 @@ async def rooms(house, freezer, monkeypatch):
     async def movement(self):
         self.async_set({key: None if moving is None else float(moving) for key, moving in rooms.movement.items()})
 
-    monkeypatch.setattr(lights, "PATIENCE", 0)  # The clock is frozen.
+    monkeypatch.setattr(lights, "MAX_WAIT_SECONDS", 0)  # The clock is frozen.
     monkeypatch.setattr(Grouping, "_async_place", place)
     monkeypatch.setattr(Movement, "async_refresh", movement)
     await rooms.start()

@@ -25,6 +25,7 @@ from pytest_homeassistant_custom_component.common import (
 )
 
 PLATFORMS = ["assist_satellite", "binary_sensor", "conversation", "event", "light", "stt", "switch", "tts"]
+LANGUAGES = ("en", "de", "nl", "fr", "es", "it", "sv")
 
 
 class Switchable:
@@ -67,7 +68,7 @@ class Button(EventEntity):
 
 class Ears(stt.SpeechToTextEntity):
     _attr_name = "Ears"
-    supported_languages = ("en",)
+    supported_languages = LANGUAGES
     supported_formats = (stt.AudioFormats.WAV,)
     supported_codecs = (stt.AudioCodecs.PCM,)
     supported_bit_rates = (stt.AudioBitRates.BITRATE_16,)
@@ -83,7 +84,7 @@ class Ears(stt.SpeechToTextEntity):
 class Mouth(tts.TextToSpeechEntity):
     _attr_name = "Mouth"
     _attr_default_language = "en"
-    _attr_supported_languages = ("en",)
+    _attr_supported_languages = LANGUAGES
 
     async def async_get_tts_audio(self, message, language, options):
         return "wav", message.encode()
@@ -155,10 +156,31 @@ class Model(conversation.ConversationEntity):
         return conversation.async_get_result_from_chat_log(user_input, chat_log)
 
 
+class App:
+    """The Assist dialog of an app or a browser, which runs a pipeline on typed words and keeps its conversation."""
+
+    def __init__(self, client, device_id=None):
+        self._client = client
+        self._device = {"device_id": device_id} if device_id else {}
+        self.conversation_id = None
+
+    async def type(self, words):
+        run = {"type": "assist_pipeline/run", "start_stage": "intent", "end_stage": "intent", "input": {"text": words}}
+        await self._client.send_json_auto_id({**run, **self._device, "conversation_id": self.conversation_id})
+        events = {}
+        while "run-end" not in events:
+            if event := (await self._client.receive_json()).get("event"):
+                events[event["type"]] = event["data"]
+        output = events["intent-end"]["intent_output"]
+        self.conversation_id = output["conversation_id"]
+        return output["response"]["speech"]["plain"]["speech"]
+
+
 class House:
     def __init__(self, hass):
         self.hass = hass
         self.entry = MockConfigEntry(domain="gadgets")
+        self.language = "en"
         self._adders = {}
         self._numbers = itertools.count(1)
 
@@ -199,6 +221,12 @@ class House:
         pipeline = assist_pipeline.async_get_pipeline(self.hass)
         await assist_pipeline.async_update_pipeline(self.hass, pipeline, **settings)
 
+    async def speak(self, language):
+        """Sets the pipeline's language. Home Assistant's own stays English."""
+        self.language = language
+        keys = ("language", "conversation_language", "stt_language", "tts_language")
+        await self.use_pipeline(**dict.fromkeys(keys, language))
+
     def area(self, name, *aliases):
         areas = ar.async_get(self.hass)
         return (areas.async_get_area_by_name(name) or areas.async_create(name, aliases=set(aliases))).id
@@ -232,8 +260,8 @@ class House:
         return sorted(area.name for area in ar.async_get(self.hass).async_list_areas())
 
     async def type(self, words, *, user=None, device_id=None):
-        """Sends words straight to Home Assistant's conversation agent, as an app does, and returns the reply."""
+        """Sends words straight to Home Assistant's conversation agent, as the API does, and returns the reply."""
         context = Context(user_id=user and user.id)
-        result = await conversation.async_converse(self.hass, words, None, context, device_id=device_id)
+        result = await conversation.async_converse(self.hass, words, None, context, self.language, device_id=device_id)
         await asyncio.sleep(0)
         return result.response.speech["plain"]["speech"]

@@ -1,4 +1,7 @@
+import dataclasses
+
 import pytest
+from homeassistant.components import assist_pipeline
 from homeassistant.exceptions import HomeAssistantError
 
 from tests.integration.assist.house import Light, Satellite
@@ -79,6 +82,41 @@ async def test_a_misheard_answer_creates_nothing(house, rooms, satellite, answer
     await rooms.wait(30)
     assert not satellite.answers
     assert (house.area_names(), house.area_of(satellite), satellite.state) == (["Kitchen"], None, "idle")
+
+
+@pytest.mark.parametrize("words", ["turn on the pendant", "turn on the light", "lights off behind me"])
+async def test_a_command_in_place_of_an_answer_is_no_rooms_name(house, rooms, satellite, lamp, words):
+    satellite.answers = [words]
+    await use(rooms, satellite)
+    assert len(satellite.spoken) == 2
+    assert "area called" not in satellite.spoken[1]
+    assert lamp.is_on == ("pendant" in words)
+
+
+async def test_an_answer_that_comes_after_the_wake_word(house, rooms, satellite):
+    await use(rooms, satellite)
+    await rooms.wait(30)
+    await satellite.hear("the kitchen")
+    assert house.area_of(satellite) == "Kitchen"
+
+
+async def test_it_asks_in_the_language_of_its_own_pipeline(hass, house, rooms, satellite):
+    german = dataclasses.replace(assist_pipeline.async_get_pipeline(hass), name="Deutsch").to_json()
+    del german["id"]
+    german |= dict.fromkeys(("language", "conversation_language", "stt_language", "tts_language"), "de")
+    await hass.data["assist_pipeline"].pipeline_store.async_create_item(german)
+    hass.states.async_set("select.pipeline", "Deutsch")
+    satellite._attr_pipeline_entity_id = "select.pipeline"
+    satellite.answers = ["Du bist in der Galerie", "ja bitte"]
+    await satellite.hear("wie spät ist es")
+    await rooms.wait(1)
+    assert satellite.spoken == [
+        "In welchem Raum bin ich?",
+        "Es gibt keinen Bereich namens Galerie. Soll ich ihn anlegen?",
+        "Okay, das ist der Bereich Galerie. Ich habe ihm noch ein weiteres Gerät zugeordnet.",
+    ]
+    assert await satellite.hear("nein") == "Okay, ich habe das rückgängig gemacht."
+    assert (house.area_of(satellite), house.area_names()) == (None, ["Kitchen"])
 
 
 async def test_a_new_room_with_consent(house, rooms, satellite, lamp):

@@ -3,11 +3,13 @@ import asyncio
 import pytest
 from homeassistant.components.homeassistant.exposed_entities import async_expose_entity
 from homeassistant.core import Context
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import entity_registry as er
 from homeassistant.setup import async_setup_component
 
-from custom_components.csi_rooms.voice import DATA_VOICE
+from custom_components.csi_rooms.voice import DATA_DIALOGUE
+from custom_components.csi_rooms.voice.language import language_for
 from custom_components.csi_rooms.voice.turns import Speaker
 from tests.integration.assist.house import Light, Satellite, Switch
 
@@ -55,11 +57,11 @@ async def test_from_a_phone(house, rooms, lights, hass_admin_user):
 
 @pytest.mark.parametrize("first", [{"Hall": True}, {"Bathroom": False}])
 async def test_a_quick_speaker_waits_for_the_move_to_show(hass, rooms, satellite, monkeypatch, first):
-    monkeypatch.setattr("custom_components.csi_rooms.voice.lights.PATIENCE", 5)
+    monkeypatch.setattr("custom_components.csi_rooms.voice.lights.MAX_WAIT_SECONDS", 5)
     await walk(rooms, "Bathroom")
     await rooms.move(**first)
-    speaker = Speaker(Context(), satellite.device_id)
-    replying = asyncio.create_task(hass.data[DATA_VOICE].lights.async_off_behind(speaker))
+    speaker = Speaker(Context(), language_for("en"), satellite.device_id)
+    replying = asyncio.create_task(hass.data[DATA_DIALOGUE].lights.async_off_behind(speaker))
     await rooms.wait(3)
     assert not replying.done()
     await rooms.move(Bathroom=False, Hall=True)
@@ -107,8 +109,52 @@ async def test_it_never_guesses(hass, rooms, lights, satellite, case):
     await rooms.wait(60 if case == "long ago" else 3)
     if case == "deleted":
         ar.async_get(hass).async_delete("lounge")
-    assert (await satellite.hear(BEHIND)).startswith((UNSURE, "Sorry, I am not aware of any light"))
+    assert (await satellite.hear(BEHIND)).startswith((UNSURE, "Sorry, that area no longer exists."))
     assert dark(lights) == set()
+
+
+async def test_a_speaker_whom_a_neighbour_hid_has_not_left_that_room(rooms, lights, satellite):
+    await rooms.move(Lounge=True, Hall=0.2)
+    await rooms.wait(30)
+    await rooms.move(Lounge=False, Hall=True)
+    await rooms.wait(8)
+    satellite.answers = ["no"]
+    assert await satellite.hear(BEHIND) == UNSURE
+    await rooms.wait(1)
+    assert satellite.spoken == ["Do you mean Lounge?", "Okay, I've left the lights as they are."]
+    assert dark(lights) == set()
+
+
+@pytest.mark.parametrize(
+    ("answers", "asked", "switched"),
+    [
+        (["yes", "the lounge"], "Which room do you mean?", {"Lounge"}),
+        (["the shower room"], None, {"Bathroom"}),
+        (["the snug", "the lounge"], "Do you mean Lounge or Den?", {"Lounge"}),
+        (["the attic"], None, set()),
+        (["turn off the hall light"], None, {"Hall"}),
+    ],
+)
+async def test_answers_that_name_no_offered_room(hass, house, rooms, lights, satellite, answers, asked, switched):
+    ar.async_get(hass).async_update("lounge", aliases={"snug"})
+    house.area("Den", "snug")
+    await walk(rooms, "Bathroom", "Lounge", "Hall")
+    satellite.answers = list(answers)
+    await satellite.hear(BEHIND)
+    await rooms.wait(1)
+    assert dark(lights) == switched
+    assert satellite.spoken[1].endswith(asked) if asked else len(satellite.spoken) == 2
+
+
+async def test_a_light_that_fails_and_a_room_with_none(house, rooms, lights):
+    async def fail(**kwargs):
+        raise HomeAssistantError("No answer")
+
+    lights["Bathroom"].async_turn_off = fail
+    house.area("Porch")
+    for room, reply in (("Bathroom", "couldn't switch all the lights"), ("Porch", "am not aware of any light")):
+        await house.type(BEHIND)
+        assert await house.type(room) == f"Sorry, I {reply} in {room}."
 
 
 async def test_a_dark_room_just_left_does_not_pass_the_command_on(rooms, lights, satellite):
@@ -181,6 +227,7 @@ class TestFollowingMovement:
         await rooms.wait(5)
         assert await house.type("turn off the light") == f"I'm not sure which room you are in. {question}"
         assert dark(lights) == set()
+        assert await house.type("I was in the hall") == "Okay. Which room are you in now?"
         await house.type("we're in the lounge")
         assert dark(lights) == {"Lounge"}
 

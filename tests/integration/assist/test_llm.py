@@ -47,20 +47,33 @@ async def test_a_model_cannot_consent_for_the_person(hass, house, satellite, nam
 async def test_through_a_pipeline_with_a_model(house, rooms, satellite):
     model = await house.add(Model, "Model", wifi=False)
     model.plans = {
-        "das ist die Stube": ("csi_rooms__name_room", {"room": "Stube"}),
-        "ja": ("csi_rooms__answer_question", {"answer": "yes"}),
+        "wir nennen das die Höhle": ("csi_rooms__name_room", {"room": "Höhle"}),
+        "so ist es": ("csi_rooms__answer_question", {"answer": "yes"}),
     }
+    await house.speak("de")
     await house.use_pipeline(conversation_engine=model.entity_id, conversation_language="*")
     lamp, other = await house.add(Light, "Pendant", is_on=True), await house.add(Satellite, "Other", "Hall")
     await rooms.set_options(follow_movement=True)
     await rooms.group(satellite, lamp)
 
-    assert await satellite.hear("das ist die Stube") == "Shall I create it?"
+    assert await satellite.hear("wir nennen das die Höhle") == "Soll ich ihn anlegen?"
     await rooms.wait(1)
     assert await other.hear("yes") == "The model heard yes"
-    assert await satellite.hear("ja") == "Okay, this room is Stube. I put one more device there too."
+    reply = await satellite.hear("so ist es")
+    assert reply == "Okay, das ist der Bereich Höhle. Ich habe ihm noch ein weiteres Gerät zugeordnet."
     assert await satellite.hear("turn off the light") == "The model heard turn off the light"
     assert satellite.spoken == []
+
+
+async def test_a_model_passes_on_an_undo_but_no_stale_answer(hass, house, satellite):
+    await call(await turn(hass, satellite.device_id), "name_room", room="kitchen")
+    await call(await turn(hass, satellite.device_id), "answer_question", answer="undo")
+    assert house.area_of(satellite) is None
+
+    await call(await turn(hass, satellite.device_id), "name_room", room="kitchen")
+    await call(await turn(hass, satellite.device_id), "answer_question", answer="yes")
+    result = await call(await turn(hass, satellite.device_id), "answer_question", answer="undo")
+    assert (result, house.area_of(satellite)) == ({"result": "There is no question waiting for an answer."}, "Kitchen")
 
 
 async def test_a_non_admin_changes_and_learns_nothing(hass, house, satellite, hass_read_only_user):

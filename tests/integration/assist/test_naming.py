@@ -1,5 +1,7 @@
 import pytest
+from hassil import Intents, recognize
 from homeassistant.components import conversation
+from homeassistant.exceptions import HomeAssistantError
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
@@ -66,7 +68,7 @@ async def test_other_speech_is_left_alone(house, rooms, satellite):
     await rooms.settle()
     for words in ("this is great", "this is the best day", "yes"):
         assert await satellite.hear(words) == NOT_UNDERSTOOD
-    for words in ("this is the kitchen table", "we are in trouble"):
+    for words in ("this is the kitchen table", "we are in trouble", "we're in bed", "this is " + "the kitchen " * 99):
         assert (await satellite.hear(words)).startswith("Sorry, I")
     assert house.area_of(satellite) is None
     assert await satellite.hear("this is the kitchen") == "Okay, this room is Kitchen."
@@ -74,15 +76,15 @@ async def test_other_speech_is_left_alone(house, rooms, satellite):
 
 async def test_renamed_and_deleted_areas(hass, house, rooms, satellite):
     ar.async_get(hass).async_update("kitchen", name="Scullery", aliases=set())
-    ar.async_get(hass).async_delete(house.area("Snug"))
+    ar.async_get(hass).async_delete(house.area("Nook"))
     await rooms.settle()
-    assert await satellite.hear("this is the galley") == await satellite.hear("this is the snug") == NOT_UNDERSTOOD
+    assert await satellite.hear("this is the galley") == await satellite.hear("this is the nook") == NOT_UNDERSTOOD
     assert await satellite.hear("this is the scullery") == "Okay, this room is Scullery."
 
 
 @pytest.mark.parametrize(
     ("answers", "area"),
-    [(["Yes, please."], "Bathroom"), (["no"], None), (["what time is it"], None), (["no, the kitchen"], "Kitchen")],
+    [(["Yes, please."], "Bathroom"), (["no"], None), (["it is raining again"], None), (["no, the kitchen"], "Kitchen")],
 )
 async def test_a_new_area_needs_consent(house, rooms, satellite, answers, area):
     satellite.answers = list(answers)
@@ -139,11 +141,49 @@ async def test_consent_covers_only_what_was_asked(house, rooms):
     assert (house.area_of(simple), house.area_names()) == ("Hall", ["Hall"])
 
 
-async def test_our_own_guess_is_corrected_at_once(house, rooms, satellite):
-    await rooms.place("Hall", satellite)
-    assert house.area_of(satellite) == "Hall"
-    assert await satellite.hear("this is the kitchen") == "Okay, this room is Kitchen."
-    assert rooms.home.knowledge.premises().known == {satellite.mac: "kitchen"}
+@pytest.mark.parametrize(("answers", "area"), [(["yes"], "Living room"), (["no", "yes"], "Lounge"), (["cancel"], None)])
+async def test_a_synonym_is_asked_about_before_it_becomes_an_area(house, rooms, satellite, answers, area):
+    house.area("Living room")
+    satellite.answers = list(answers)
+    assert await satellite.hear("this is the lounge") == "There is no area called Lounge."
+    await rooms.wait(1)
+    assert (satellite.spoken[0], house.area_of(satellite)) == ("Do you mean Living room?", area)
+
+
+async def test_a_failed_save_leaves_no_new_area(house, rooms, satellite, monkeypatch):
+    async def fail(*args, **kwargs):
+        raise HomeAssistantError("The disk is full")
+
+    monkeypatch.setattr(rooms.home.store, "async_commit", fail)
+    await house.type("call this room the snug", device_id=satellite.device_id)
+    assert await house.type("yes", device_id=satellite.device_id) == "Sorry, I couldn't save that. The log says why."
+    assert house.area_names() == ["Kitchen"]
+
+
+async def test_a_failed_undo_says_so(house, rooms, satellite, monkeypatch):
+    async def fail(*args, **kwargs):
+        raise HomeAssistantError("The disk is full")
+
+    await satellite.hear("this is the kitchen")
+    monkeypatch.setattr(rooms.home.store, "async_commit", fail)
+    assert await satellite.hear("undo") == "Sorry, I couldn't take that back. The log says why."
+    assert house.area_of(satellite) == "Kitchen"
+
+
+async def test_speech_recognisers_can_list_the_sentences(hass, house, rooms, satellite):
+    house.area("Zoë's nook")
+    await satellite.hear("this is the kitchen")
+    templates = conversation.get_agent_manager(hass).trigger_sentences
+    intents = Intents.from_dict({"language": "en", "intents": {"Any": {"data": [{"sentences": templates}]}}})
+    assert recognize("this is Zoë's nook", intents)
+    assert recognize("lights off behind me", intents)
+    assert not recognize("what time is it", intents)
+
+
+async def test_a_fault_of_ours_does_not_break_assist(house, rooms, satellite, monkeypatch, caplog):
+    monkeypatch.setattr("custom_components.csi_rooms.voice.dialogue.understand_command", lambda *_: 1 / 0)
+    assert await satellite.hear("hello") == "Hello from Home Assistant."
+    assert "Cannot read a command to Assist" in caplog.text
 
 
 async def test_only_admins_among_users(house, rooms, satellite, hass_admin_user, hass_read_only_user):
