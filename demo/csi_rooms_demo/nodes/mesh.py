@@ -17,7 +17,7 @@ from .air import access_point, air_frames
 from .process import HostNode
 
 CHANNELS = (1, 6, 11)
-SEED = 9
+SEED = 39
 """An easy house, in which one short walk places every device, so that every run tells the same story."""
 LEAD_SECONDS = 0.5
 """A second's frames are made this long before it begins."""

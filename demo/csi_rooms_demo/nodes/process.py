@@ -2,9 +2,10 @@
 
 import asyncio
 import os
-from contextlib import suppress
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self, cast
 
 from custom_components.csi_rooms.receivers.esphome.stream import ResetReason
 
@@ -83,13 +84,18 @@ class HostNode:
             raise RefusedError(flow["type"], flow.get("errors") or flow.get("reason"))
         return str(flow["result"]["entry_id"])
 
-    async def wait_until_listening(self) -> None:
-        """Return once a lease has made the node listen to devices since it last started."""
+    async def wait_until_listening(self, home: Instance) -> None:
+        """Return once a lease has made the node listen to devices since it last started, and CSI Rooms knows it."""
 
         async def listening() -> bool:
-            return "Measuring the named devices" in self.log()
+            return "Measuring the named devices" in self.log() and (await self.view(home)).get("state") == "listening"
 
         await until(listening, f"{self.name} to be given a lease")
+
+    async def view(self, home: Instance) -> dict[str, Any]:
+        """Return what the panel's Receivers view has on the node, which is nothing until it is found."""
+        async with aclosing(cast(AsyncGenerator[Any], home.subscribe("csi_rooms/receivers/subscribe"))) as events:
+            return next((view for view in (await anext(events))["receivers"] if view["name"] == self.name), {})
 
     def log(self) -> str:
         """Return what the node has logged since it last started."""

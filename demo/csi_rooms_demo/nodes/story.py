@@ -54,7 +54,7 @@ async def _tell(listener: socket.socket, folder: Path, *, once: bool, bare: bool
             await node.add_to(home)
         await home.add_integration()
         for node, room in zip(nodes, house.receiver_rooms, strict=True):
-            await node.wait_until_listening()
+            await node.wait_until_listening(home)
             console.print(f"  {node.name}, in the {room}, listens on channel {node.channel}.")
 
         right = True
