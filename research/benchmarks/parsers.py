@@ -3,7 +3,8 @@
     .venv/bin/uv pip install -r research/benchmarks/requirements.txt
     OPENBLAS_NUM_THREADS=1 .venv/bin/python research/benchmarks/parsers.py
 
-Figures are frames per CPU second, from file to values, the best of three runs. Nobody's start-up is counted.
+Figures are frames per CPU second, from file to values, and nobody's start-up is counted. Each is a range over several
+rounds. A round runs both sides in turn a few times, and takes the best time of each.
 """
 
 import resource
@@ -23,67 +24,65 @@ from csi_rooms_simulator import encode
 
 ROUTER = "02:00:00:00:01:00"
 ANGLES_FIELD = "wlan.vht.compressed_beamforming_report.scidx"
+ROUNDS, TURNS = 5, 4
 RNG = np.random.default_rng(0)
 
+type Rate = Callable[[], float]
+"""Runs a parser once, and returns its frames per CPU second."""
 type Writer = Callable[[encode.Times, str, encode.Levels], encode.Records]
 
 
 def channel(frames: int, subcarriers: int, antennas: int = 1) -> encode.Channel:
-    """Random, and nowhere near a null."""
+    """Make a channel that is random, and nowhere near a null."""
     noise = RNG.standard_normal((frames, subcarriers, 2 * antennas), np.float32).view(np.complex64)
     return 1 + 0.3 * noise
 
 
 def reports(times: encode.Times, device: str, levels: encode.Levels) -> encode.Records:
-    """VHT, 3x1, 40 MHz."""
+    """Write VHT reports, 3x1 at 40 MHz."""
     return encode.vht_reports(times, device, ROUTER, levels, channel(len(times), 108, 3))
 
 
 def lines(times: encode.Times, device: str, levels: encode.Levels) -> encode.Records:
-    """ESP32-CSI-Tool, 128 values."""
+    """Write ESP32-CSI-Tool's lines of 128 values."""
     return encode.esp32_lines(times, device, levels, channel(len(times), 52))
 
 
 def datagrams(times: encode.Times, device: str, levels: encode.Levels) -> encode.Records:
-    """Nexmon, bcm43455c0, 80 MHz."""
+    """Write Nexmon's packets from a bcm43455c0 at 80 MHz."""
     return encode.nexmon_datagrams(times, device, levels, channel(len(times), 256))
 
 
 def records(writer: Writer, frames: int, devices: int = 10) -> list[encode.Records]:
-    """This many frames in all, ten a second from each device."""
+    """Write this many frames in all, ten a second from each device."""
     each = frames // devices
     times = 1.7e9 + (np.arange(each) + RNG.random((devices, each))) / 10
     return [writer(times[i], f"02:00:00:00:00:{i:02x}", RNG.normal(-55, 2, each)) for i in range(devices)]
 
 
 def cpu_seconds(job: Callable[[], object]) -> float:
-    """The least of three runs, child processes included."""
+    """Time one run, child processes included."""
 
     def spent() -> float:
         return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
-    runs = []
-    for _ in range(3):
-        start = spent()
-        job()
-        runs.append(spent() - start)
-    return min(runs)
+    start = spent()
+    job()
+    return spent() - start
 
 
 def ours(path: Path, frames: int) -> float:
-    """Our rate: with phi as well as psi, as tshark gives both."""
+    """Measure our rate, with phi as well as psi, as tshark gives both."""
 
     def read() -> None:
-        assert (
-            sum(len(batch.times) for batch in read_file(path, Decoder(phases=True)) if batch.link.kind != "rssi")
-            == frames
-        )
+        batches = read_file(path, Decoder(phases=True))
+        assert sum(len(batch.times) for batch in batches if batch.link.kind != "rssi") == frames
 
     return frames / cpu_seconds(read)
 
 
 def tshark(path: Path, frames: int = 5_000) -> float:
-    """Its rate on the first frames. Versions before 4.4 do not unpack the angles, and lack this field."""
+    """Measure its rate on the first frames. Versions before 4.4 do not unpack the angles, and lack this field."""
 
     def read(count: int) -> None:
         command = ["tshark", "-r", str(path), f"-c{count}", "-Tfields", f"-e{ANGLES_FIELD}"]
@@ -93,26 +92,36 @@ def tshark(path: Path, frames: int = 5_000) -> float:
 
 
 def has_tshark() -> bool:
-    """Whether there is a tshark that unpacks angles."""
+    """Tell whether there is a tshark that unpacks angles."""
     command = ["tshark", "-G", "fields"]
     return bool(shutil.which("tshark")) and ANGLES_FIELD.encode() in subprocess.run(command, capture_output=True).stdout
 
 
-def with_csiread(reader: Callable[[], csiread.ESP32 | csiread.Nexmon], frames: int) -> dict[str, float]:
-    """Its rates to complex values, and on to amplitudes. Ours also sorts into links and takes out the gain."""
+def with_csiread(reader: Callable[[], csiread.ESP32 | csiread.Nexmon], frames: int) -> dict[str, Rate]:
+    """Measure its rates to complex values, and on to amplitudes. Ours also sorts into links and takes out the gain."""
 
-    def read(amplitudes: bool) -> None:
-        (data := reader()).read()
-        assert len(np.abs(data.csi) if amplitudes else data.csi) == frames
+    def rate(amplitudes: bool) -> float:
+        def read() -> None:
+            (data := reader()).read()
+            assert len(np.abs(data.csi) if amplitudes else data.csi) == frames
 
-    return {
-        "csiread, to complex values": frames / cpu_seconds(partial(read, False)),
-        "csiread, to amplitudes": frames / cpu_seconds(partial(read, True)),
-    }
+        return frames / cpu_seconds(read)
+
+    return {"csiread, to complex values": partial(rate, False), "csiread, to amplitudes": partial(rate, True)}
+
+
+def compare(name: str, own: Rate, peers: dict[str, Rate]) -> None:
+    """Print each side's range of rates, and the range of the ratio within a round."""
+    sides = {name: own} | peers
+    rates = np.array([[[rate() for rate in sides.values()] for _ in range(TURNS)] for _ in range(ROUNDS)]).max(1)
+    for side, theirs in zip(sides, rates.T, strict=True):
+        ratios = rates[:, 0] / theirs
+        ratio = f"   ours is {ratios.min():.1f} to {ratios.max():.1f} times that" * (side != name)
+        print(f"{'  ' * (side != name) + side:<30}{theirs.min():>10,.0f} to {theirs.max():>9,.0f}{ratio}", flush=True)
 
 
 def live() -> float:
-    """The share of a core that 500 reports a second from 50 devices take, in batches of a second."""
+    """Measure the share of a core that 500 reports a second from 50 devices take, in batches of a second."""
     parts, seconds = records(reports, 30_000, devices=50), 60
     batches = [
         (
@@ -126,30 +135,20 @@ def live() -> float:
 
 
 def main() -> None:
-    """Prints the table."""
+    """Print the table."""
     frames = 100_000
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "capture"
-
-        def compare(name: str, header: bytes, writer: Writer, peers: Callable[[], dict[str, float]]) -> None:
-            path.write_bytes(header + encode.interleave(records(writer, frames)))
-            rate = ours(path, frames)
-            print(f"{name:<30}{rate:>10,.0f}", flush=True)
-            for peer, other in peers().items():
-                print(f"  {peer:<28}{other:>10,.0f}   ours is {rate / other:.1f} times that", flush=True)
-
+        own = partial(ours, path, frames)
+        path.write_bytes(encode.NEXMON_HEADER + encode.interleave(records(datagrams, frames)))
+        nexmon = partial(csiread.Nexmon, str(path), "43455c0", 80, if_report=False)
+        compare("Nexmon, 80 MHz", own, with_csiread(nexmon, frames))
+        path.write_bytes(encode.interleave(records(lines, frames)))
+        compare("ESP32, 128 values", own, with_csiread(partial(csiread.ESP32, str(path), if_report=False), frames))
+        path.write_bytes(encode.RADIOTAP_HEADER + encode.interleave(records(reports, frames)))
         if not (found := has_tshark()):
             print("There is no tshark 4.4 or later to compare with.")
-        compare(
-            "reports, VHT 3x1 40 MHz",
-            encode.RADIOTAP_HEADER,
-            reports,
-            lambda: {"tshark": tshark(path)} if found else {},
-        )
-        esp32 = partial(csiread.ESP32, str(path), if_report=False)
-        compare("ESP32, 128 values", b"", lines, partial(with_csiread, esp32, frames))
-        nexmon = partial(csiread.Nexmon, str(path), "43455c0", 80, if_report=False)
-        compare("Nexmon, 80 MHz", encode.NEXMON_HEADER, datagrams, partial(with_csiread, nexmon, frames))
+        compare("reports, VHT 3x1 40 MHz", own, {"tshark": partial(tshark, path)} if found else {})
     print(f"live, 500 reports a second from 50 devices: {live():.2%} of a core")
 
 

@@ -16,6 +16,7 @@ from csi_rooms_simulator import encode
 from custom_components.csi_rooms.placement.walk import LEASE
 from custom_components.csi_rooms.receivers.collector import client as api
 from custom_components.csi_rooms.receivers.collector import errors
+from custom_components.csi_rooms.receivers.protocol import MAX_TARGETS
 from tests.collector.process import Collector, health_when, pages, replayed, until
 from tests.collector.traffic import assert_same, capture, macs, named, offline, records, table
 
@@ -177,7 +178,7 @@ async def test_tls_trusts_the_pinned_certificate_and_no_other(tmp_path, session)
         ({"status": 404, "headers": {"CSI-API": "2,3"}}, errors.IncompatibleError),
         ({"text": "[]", "headers": {"CSI-API": "1,2"}}, errors.BadResponseError),
         ({"status": 302, "headers": {"CSI-API": "1", "Location": "/elsewhere"}}, errors.BadResponseError),
-        ({"body": bytes(api.LARGEST_RESPONSE + 1), "headers": {"CSI-API": "1"}}, errors.BadResponseError),
+        ({"body": bytes(api.MAX_RESPONSE_BYTES + 1), "headers": {"CSI-API": "1"}}, errors.BadResponseError),
     ],
     ids=["a web page", "a login", "another version", "another shape", "a redirect", "too much"],
 )
@@ -201,5 +202,5 @@ async def test_an_address_that_cannot_be_one_is_down(session):
 
 def test_both_sides_state_the_same_limits():
     assert server.API_VERSIONS.split(",") == [str(api.API_VERSION)]
-    assert (api.DEFAULT_PORT, api.MOST_DEVICES) == (command.DEFAULT_PORT, watch.MAX_DEVICES)
+    assert (api.DEFAULT_PORT, MAX_TARGETS) == (command.DEFAULT_PORT, watch.MAX_DEVICES)
     assert LEASE <= settings.MAX_WALK_LEASE_SECONDS

@@ -11,7 +11,7 @@ import pytest
 
 from custom_components.csi_rooms.receivers.collector.client import Device
 from tests.collector.lab import ip, namespace
-from tests.collector.process import Collector, health_when
+from tests.collector.process import Collector, health_when, patched
 from tests.collector.traffic import macs
 
 HOME, LOOKED_UP, STRANGER = "02:00:00:00:aa:01", "02:00:00:00:aa:02", "02:00:00:00:aa:03"
@@ -76,6 +76,7 @@ async def test_only_named_devices_on_attached_subnets_are_pinged(wire, tmp_path,
         await client.watch(expected)
         health = await health_when(client, lambda health: health.devices[HOME].ping == "answered")
         assert {device: health.devices[device.mac].ping for device in expected} == expected
+        assert {mac for mac, device in health.devices.items() if device.can_ping} == {HOME, LOOKED_UP, battery}
         assert (await rates(wire, 2)).keys() == {"192.0.2.11", "192.0.2.13"}
 
 
@@ -95,3 +96,21 @@ async def test_a_walk_pings_faster_up_to_the_cap_and_then_slows_down(wire, tmp_p
         await client.walk(0.1)
         await health_when(client, lambda health: not health.walk_seconds_left)
         assert 1.9 < sum((await rates(wire, 2)).values()) < 4
+
+
+async def test_pinging_lapses_when_nobody_asks_and_resumes_with_a_request(wire, tmp_path, session):
+    module = patched("from csi_collector import ping; ping.LEASE_SECONDS = 2")
+    with Collector(tmp_path, "--stdin", "--ping-rate", 150, module=module) as collector:
+        client = collector.client(session)
+        await client.watch([Device(HOME, "192.0.2.11", ping=True)])
+        await health_when(client, lambda health: health.devices[HOME].ping == "answered")
+        await asyncio.sleep(2.5)
+        assert not await rates(wire, 2)
+        await health_when(client, lambda health: health.devices[HOME].ping == "answered")
+
+
+async def test_a_collector_that_may_not_ping_says_that_it_cannot(tmp_path, session):
+    with Collector(tmp_path, "--stdin", "--ping-rate", 0) as collector:
+        client = collector.client(session)
+        await client.watch([Device(HOME)])
+        assert (await client.health()).devices[HOME].can_ping is False

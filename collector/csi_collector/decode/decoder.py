@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from io import BufferedReader
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from .esp32 import Log
 from .esp32_clock import Origin
 from .fcs import Checksums
 from .packets import Packets
-from .pcap import PCAP_MAGIC, PCAPNG_MAGIC, Container, Pcap, PcapNg
+from .pcap import PCAP_MAGIC, PCAPNG_MAGIC, Container, Pcap, PcapNg, TypedPackets
 from .reasons import NOT_A_CAPTURE, REASONS, likeliest_reason
 from .reports import Reports
 
@@ -125,6 +126,16 @@ class Decoder:
             if self._bytes_read >= MAX_BYTES_WITHOUT_FRAMES and not self.tally.frames and not self._anchor.live:
                 raise InputError(REASONS["unsupported_format"], "unsupported_format")
 
+    def read_from(self, file: BufferedReader, count: int) -> tuple[int, Iterable[Frames]]:
+        """Feed on the next bytes of a file. Returns how many there were, which is 0 at its end, and their frames."""
+        if self._reader is None and self._gzip is None and not self._head:
+            self._reader = _container(file.peek(_HEAD_BYTES))
+        if isinstance(self._reader, Container) and self._gzip is None:
+            count, batches = self._reader.read_from(file, count)
+            return count, self._decode_all(batches)
+        data = file.read(count)
+        return len(data), self.stream(data)
+
     def close(self) -> list[Frames]:
         """Return the frames that were waiting for more bytes. Raises InputError if the end shows the input unusable."""
         self._reports.close()
@@ -178,16 +189,17 @@ class Decoder:
             self._reader = self._choose_reader(data)
         if isinstance(self._reader, Log):
             return self._reader.feed(data)
+        return self._decode_all(self._reader.feed(data))
+
+    def _decode_all(self, batches: list[TypedPackets]) -> list[Frames]:
         frames = []
-        for link_type, packets in self._reader.feed(data):
+        for link_type, packets in batches:
             frames += self._decode(link_type, replace(packets, times=self._anchor.shift(packets.times)))
         return frames
 
     def _choose_reader(self, head: bytes) -> Container | Log:
-        if head[:4] in PCAP_MAGIC:
-            return Pcap(head[:4])
-        if head[:4] + head[8:12] in PCAPNG_MAGIC:
-            return PcapNg()
+        if container := _container(head):
+            return container
         for magic, what in _NOT_READ.items():
             if head.startswith(magic):
                 raise InputError(f"This is {what}", "unsupported_format")
@@ -209,3 +221,10 @@ class Decoder:
             return nexmon.decode(nexmon.datagrams(link_type, packets, self._links), self._links)
         self._links.skip("unsupported_link_type", len(packets))
         return []
+
+
+def _container(head: bytes) -> Container | None:
+    """Make the reader for a stream that starts with these bytes, if it is pcap or pcapng."""
+    if head[:4] in PCAP_MAGIC:
+        return Pcap(head[:4])
+    return PcapNg() if head[:4] + head[8:12] in PCAPNG_MAGIC else None

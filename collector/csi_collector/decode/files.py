@@ -25,9 +25,12 @@ def read_file(
     try:
         with Path(path).open("rb") as file:
             done, size = 0, os.fstat(file.fileno()).st_size
-            while data := file.read(chunk_bytes):
-                yield from decoder.stream(data)
-                done += len(data)
+            while True:
+                count, frames = decoder.read_from(file, min(chunk_bytes, size or chunk_bytes))
+                if not count:
+                    break
+                yield from frames
+                done += count
                 if progress:
                     progress(done, size)
         yield from decoder.close()

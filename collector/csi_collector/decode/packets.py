@@ -2,6 +2,7 @@
 
 from collections.abc import Buffer, Sequence
 from dataclasses import dataclass, replace
+from io import BufferedIOBase
 from typing import Any, Self
 
 import numpy as np
@@ -11,14 +12,29 @@ from csi_rooms_measure.arrays import Integers, Mask
 
 SLACK_BYTES = 256
 """Zeros after the data: a header can be read first, and checked against its packet's length afterwards."""
+_SPARE_BYTES = 1 << 16
+"""Room in a refilled block for the slack, and for the start of a packet that the last read cut off."""
 
 
 class Block:
     """Bytes that are read at many offsets at once."""
 
     def __init__(self, *parts: Buffer) -> None:
-        self.data = b"".join([*parts, bytes(SLACK_BYTES)])
+        self.data: bytes | bytearray = b"".join([*parts, bytes(SLACK_BYTES)])
         self.size = len(self.data) - SLACK_BYTES
+
+    def refill(self, start: bytes, file: BufferedIOBase, count: int) -> int:
+        """Replace the content by `start` and up to `count` bytes of a file, and return how many those were.
+
+        The memory is used again, since fetching fresh pages from the system costs as much as decoding them.
+        """
+        if not isinstance(self.data, bytearray) or len(self.data) < len(start) + count + SLACK_BYTES:
+            self.data = bytearray(len(start) + count + _SPARE_BYTES)
+        view = memoryview(self.data)
+        view[: len(start)] = start
+        self.size = len(start) + file.readinto(view[len(start) : len(start) + count])
+        view[self.size : self.size + SLACK_BYTES] = bytes(SLACK_BYTES)
+        return self.size - len(start)
 
     def read(self, dtype: str, offsets: Integers) -> Integers:
         """Read the integer of this numpy type at each offset, aligned or not."""

@@ -1,6 +1,7 @@
 """Finds the packets in a stream of pcap or pcapng, however it is cut into pieces."""
 
 import struct
+from io import BufferedIOBase
 from typing import NamedTuple
 
 import numpy as np
@@ -38,14 +39,21 @@ class Container:
         self.pending = b""
         self.damage: InputError | None = None
         self._consumed = 0
+        self._block = Block()
 
     def feed(self, data: bytes) -> list[TypedPackets]:
         """Return the packets that these bytes complete."""
+        return self._take(Block(self.pending, data))
+
+    def read_from(self, file: BufferedIOBase, count: int) -> tuple[int, list[TypedPackets]]:
+        """Feed on a file without copying. Returns how many bytes came, and packets that last until the next call."""
+        return self._block.refill(self.pending, file, count), self._take(self._block)
+
+    def _take(self, block: Block) -> list[TypedPackets]:
         if self.damage:
             raise self.damage
-        block = Block(self.pending, data)
         batches, position = self._read(block)
-        self.pending = b"" if self.damage else block.data[position : block.size]
+        self.pending = b"" if self.damage else bytes(block.data[position : block.size])
         self._consumed += position
         return batches
 
@@ -145,7 +153,7 @@ class PcapNg(Container):
             if kind in (_PACKET, _OLD_PACKET, _SIMPLE_PACKET):
                 packets.append(position)
             elif kind == _INTERFACE and len(self._interfaces) < MAX_INTERFACES:
-                self._interfaces.append(self._interface(data[position + 8 : position + size - 4]))
+                self._interfaces.append(self._interface(bytes(data[position + 8 : position + size - 4])))
             position += size
         return batches + self._packets(block, packets), position
 

@@ -145,7 +145,7 @@ class Reports:
                 broken.append(row)
                 continue
             report.remaining = remaining
-            report.parts.append(bodies.block.data[starts[row] : ends[row]])
+            report.parts.append(bytes(bodies.block.data[starts[row] : ends[row]]))
             if remaining:
                 self._unfinished[key] = report
                 if len(self._unfinished) > MAX_UNFINISHED:

@@ -20,7 +20,6 @@ from ..watch import Watch
 LOGGER = logging.getLogger(__name__)
 READ_PAUSE_SECONDS = 0.05
 """For this long input gathers in the kernel between reads. Waking for each frame would cost more than decoding it."""
-PAUSE = READ_PAUSE_SECONDS
 MAX_LATENESS_SECONDS = 1.0
 """How long to wait for a live frame before its window is finished."""
 MIN_RETRY_SECONDS, MAX_RETRY_SECONDS = 0.5, 15.0

@@ -18,6 +18,8 @@ IDLE_SECONDS = 3600.0
 """Seconds of silence after which a link gives way to a new one of a device that has too many."""
 NO_PEER = -1
 _BROADCAST = 0xFFFF_FFFF_FFFF
+_HASH_MULTIPLIER = 0x2545_F491_4F6C_DD1D
+"""Any large odd number with well mixed bits will do. This is xorshift64*'s."""
 
 
 def address_text(address: int) -> str:
@@ -36,22 +38,28 @@ class Heard:
     times: Times
     levels: Values
 
-    def grouped(self, chosen: Integers) -> tuple[Integers, Mask]:
-        """Order these frames by link. Also returns a mask, one longer, of where each link starts or ends."""
-        keys = [key[chosen] for key in (self.settings, self.peers, self.devices)]
-        mixed = np.zeros(len(chosen), np.int64)
-        for key in keys:
-            mixed = (mixed ^ key) * 0x2545_F491_4F6C_DD1D
-            mixed ^= mixed >> 29
+    def order_by_link(self, chosen: Integers) -> Integers:
+        """Reorder these frames so that each link's stand together, and otherwise as they were."""
+        hashes = np.zeros(len(chosen), np.int64)
+        for key in self.settings, self.peers, self.devices:
+            hashes ^= key.take(chosen)
+            hashes *= _HASH_MULTIPLIER
+            hashes ^= hashes >> 29
         # Sorting plain numbers that end in their position is several times faster than any stable sort.
         bits = len(chosen).bit_length()
-        order = np.sort(mixed >> bits << bits | np.arange(len(chosen))) & (1 << bits) - 1
-        edges = np.zeros(len(order) + 1, bool)
-        edges[[0, -1]] = True
-        for key in keys:
-            ordered = key[order]
+        return chosen.take(np.sort(hashes >> bits << bits | np.arange(len(chosen))) & (1 << bits) - 1)
+
+    def edges(self, order: Integers) -> Mask:
+        """Mark where a batch starts or ends among these frames, which takes one more place than there are frames.
+
+        A step back in time starts a batch too, as it would between two calls.
+        """
+        edges, times = np.ones(len(order) + 1, bool), self.times.take(order)
+        edges[1:-1] = times[1:] < times[:-1]
+        for key in self.settings, self.peers, self.devices:
+            ordered = key.take(order)
             edges[1:-1] |= ordered[1:] != ordered[:-1]
-        return chosen[order], edges
+        return edges
 
 
 class Links:
@@ -107,14 +115,17 @@ class Links:
         chosen: Integers,
         describe: Callable[[int], str],
         measure: Callable[[Integers], tuple[Values, Values | None]],
+        *,
+        ordered: bool = False,
     ) -> list[Frames]:
-        """Return the chosen frames link by link. `measure` gives the values and phases of those it is asked for."""
+        """Return the chosen frames link by link. `measure` gives the values and phases of those it is asked for.
+
+        `ordered` says that `chosen` comes from `Heard.order_by_link` already.
+        """
         if not len(chosen):
             return []
-        order, edges = heard.grouped(chosen)
-        times = heard.times[order]
-        edges[1:-1] |= times[1:] < times[:-1]  # a step back in time starts a batch, as it would between two calls
-        bounds = np.flatnonzero(edges)
+        order = chosen if ordered else heard.order_by_link(chosen)
+        times, bounds = heard.times.take(order), np.flatnonzero(heard.edges(order))
         firsts = order[bounds[:-1]]
         runs = zip(
             *(key[firsts].tolist() for key in (heard.devices, heard.peers, heard.settings)),
