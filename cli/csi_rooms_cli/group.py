@@ -14,7 +14,7 @@ from csi_rooms_engine.recording import Recording, RecordingError
 from csi_rooms_measure.errors import InputError
 from csi_rooms_measure.features import ANGLES, STATISTICS, Spec
 
-from .captures import Captures
+from .captures import TOO_SHORT, Captures
 from .scores import score
 from .sheets import RoomNames, parse_time, read_rooms, read_visits
 
@@ -94,8 +94,15 @@ def _place(args: argparse.Namespace) -> tuple[Result, dict[str, str], dict[str, 
     truth = {device: names(room) for device, room in recording.true_rooms.items()} if recording else {}
     visits = [visit._replace(room=names(visit.room)) for visit in recording.visits] if recording else []
     known = read_rooms(args.known, names) if args.known else {}
-    truth |= read_rooms(args.truth, names) if args.truth else {}
-    visits += read_visits(args.visits, names) if args.visits else []
+    given_truth = read_rooms(args.truth, names) if args.truth else {}
+    given_visits = read_visits(args.visits, names) if args.visits else []
+    tables = (args.known, known), (args.truth, given_truth), (args.visits, given_visits)
+    notes = [
+        f"{path} names its columns but has no rows with a room, so it changes nothing."
+        for path, rows in tables
+        if path and not rows
+    ]
+    truth, visits = truth | given_truth, visits + given_visits
     if args.reveal is not None:
         known = _revealed(truth, args.reveal) | known
 
@@ -112,7 +119,7 @@ def _place(args: argparse.Namespace) -> tuple[Result, dict[str, str], dict[str, 
             rooms=args.rooms,
             areas=recording.areas if args.areas is None else args.areas,
         )
-        return result, known, truth, []
+        return result, known, truth, notes
     if args.method == "auto":
         captures = Captures(args.files, visits, args.booted)
         result = auto.place(
@@ -138,7 +145,11 @@ def _place(args: argparse.Namespace) -> tuple[Result, dict[str, str], dict[str, 
         if args.areas is not None or args.complete is not None:
             captures.notes.append("The papers' methods make no use of --areas and --complete.")
     heard = dict.fromkeys(captures.devices, Placement(Status.TOO_QUIET))
-    return replace(result, placements=heard | result.placements), known, truth, captures.notes
+    placements = heard | result.placements
+    if any(note.startswith(TOO_SHORT) for note in captures.notes):  # No rate of frames would have been enough.
+        quiet = [device for device, placed in placements.items() if placed.status is Status.TOO_QUIET]
+        placements |= dict.fromkeys(quiet, Placement(Status.TOO_SHORT))
+    return replace(result, placements=placements), known, truth, notes + captures.notes
 
 
 def _check(args: argparse.Namespace) -> None:

@@ -6,7 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from csi_rooms_engine.types.results import Placement, Result, Status
+from csi_rooms_engine import Placement, Result, Status
 
 from .scores import Score
 
@@ -15,6 +15,8 @@ ADVICE = {
     Status.UNNAMED: "Its room has no name yet. Put one of its group in --known, or add a walk there to --visits.",
     Status.BETWEEN_ROOMS: "Walk for a minute in each room, close by the device, and pass the times in --visits.",
     Status.TOO_LITTLE_MOVEMENT: "Too few people moved near it. Record for longer, or walk through the rooms.",
+    Status.UNSURE: "It responds to movement, but its room is not certain. Walk its room, and pass that in --visits.",
+    Status.TOO_SHORT: "It has been listened to for too short a time. Record for longer.",
     Status.TOO_QUIET: "It sent too few frames. Ping it once a second while you record, or move the receiver closer.",
     Status.MOBILE: "It is carried around, so it has no room. There is nothing to do.",
     Status.ACCESS_POINT: "Its signal passes through every room, so it cannot be placed. Set its room by hand.",
@@ -27,7 +29,7 @@ PAPERS_ADVICE = ADVICE | {
 
 
 def show(result: Result, advice: Mapping[Status, str], truth: Mapping[str, str], score: Score | None) -> None:
-    """One row per device, group by group."""
+    """Print one row per device, group by group."""
     console = Console(markup=False, emoji=False, highlight=False)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     table.add_column("Device", no_wrap=True)
@@ -68,7 +70,7 @@ def _order(item: tuple[str, Placement]) -> tuple[bool, int, str]:
 
 
 def _room(placement: Placement) -> str:
-    """A guess ends in a question mark."""
+    """Return the room to print. A guess ends in a question mark."""
     if placement.status is Status.BETWEEN_ROOMS and placement.candidates:
         return " or ".join(placement.candidates[:2]) + "?"
     if placement.room is None:

@@ -11,6 +11,7 @@ from csi_rooms_cli.captures import Captures
 from csi_rooms_cli.group_table import ADVICE
 from csi_rooms_cli.main import main
 from csi_rooms_cli.scores import adjusted_rand_index, score
+from csi_rooms_cli.sheets import RoomNames, read_visits
 from csi_rooms_engine import recording
 from csi_rooms_engine.types.records import Visit
 from csi_rooms_engine.types.results import Placement, Status
@@ -18,6 +19,7 @@ from csi_rooms_simulator.capture import capture, header
 from csi_rooms_simulator.home import random_home
 from csi_rooms_simulator.radio import BRICK
 from csi_rooms_simulator.tracks import guided_walk
+from tests.decode.test_saved_logs import log
 
 START = 1_800_000_000
 
@@ -190,3 +192,24 @@ def test_precision_and_coverage_leave_out_known_devices():
     truth = {"known": "Hall", "right": "Hall", "wrong": "Den", "unsure": "Den", "unheard": "Den"}
     expected = {"devices": 4, "ari": 1, "right": 1, "wrong": 1, "precision": 1 / 2, "coverage": 1 / 3}
     assert score(placements, truth, {"known"}) == expected
+
+
+def test_a_short_recording_and_a_table_without_rows_are_named(tmp_path, capsys):
+    (tmp_path / "log").write_bytes(b"".join(log(120)))
+    (tmp_path / "visits.csv").write_text("start,end,room\n")
+    assert main(["group", str(tmp_path / "log"), "--visits", str(tmp_path / "visits.csv")]) == 0
+    output = capsys.readouterr()
+    assert "visits.csv names its columns but has no rows" in output.err
+    assert "too short: it lasts 60 s" in output.err
+    assert "Ping" not in output.out
+
+
+def test_a_recording_carries_the_number_of_areas_and_the_option_overrules_it(group, walk, tmp_path):
+    visits = read_visits(walk.visits_csv, RoomNames())[:-1]
+    recording.write(tmp_path / "home", Captures([walk.pcap], visits).windows(), visits=visits, true_rooms={}, areas=9)
+
+    def sureness(*options):
+        return [placed["confidence"] for placed in group(tmp_path / "home", "--json", *options)["devices"].values()]
+
+    assert sureness() == sureness("--areas", 9) != sureness("--areas", 0)
+    assert sureness("--complete") != sureness()

@@ -220,12 +220,13 @@ def test_a_moved_known_device_does_not_name_its_new_room_mates():
 def test_a_slight_change_of_level_is_a_move_only_with_new_room_mates():
     home, moment = brick("rssi", (3, 3, 3)), START + 24 * 3600
     home.devices[0].moves.append((moment, home.plan.spots(2, 1, np.random.default_rng(0), 0.7)[0]))
-    chunks = trial(home, 40, 2).windows
+    chunks = trial(home, 72, 2).windows
     rows = np.concatenate([chunk.rows for chunk in chunks])
     for link in (0, 4):  # the device that moved, and one that did not
         before, after = ((rows["link"] == link) & when for when in (rows["start"] < moment, rows["start"] >= moment))
         rows["level"][after] += np.median(rows["level"][before]) - np.median(rows["level"][after]) + 1.8
-    assert place([Windows(chunks[0].links, rows)]).memory["moved_at"].keys() == {mac_address(1)}
+    held = home.rooms | {mac_address(1): "Living room"}
+    assert place([Windows(chunks[0].links, rows)], held=held).memory["moved_at"].keys() == {mac_address(1)}
 
 
 def test_moving_the_receiver_moves_no_device():
@@ -310,16 +311,16 @@ def test_quiet_devices_and_access_points_are_set_aside():
         ({"a": 0.7, "b": 0.25}, "a", (Status.PLACED, "a")),
         ({"a": 0.955, "b": 0.04}, "b", (Status.BETWEEN_ROOMS, "a")),
         ({"a": 0.995, "b": 0.001}, "b", (Status.PLACED, "a")),
-        ({"a": 0.7}, None, (Status.TOO_LITTLE_MOVEMENT, "a")),
+        ({"a": 0.7}, None, (Status.UNSURE, "a")),
         ({"a": 0.1}, None, (Status.UNNAMED, None)),
     ],
 )
 def test_verdicts(chances, before, expected):
-    assert judge(chances, before, seen_enough=True, walked=True, thresholds=Thresholds()) == expected
+    assert judge(chances, before, lack=None, walked=True, thresholds=Thresholds()) == expected
 
 
 def test_life_alone_must_be_surer_than_a_walk():
-    statuses = [judge({"a": 0.96}, None, True, walked, Thresholds())[0] for walked in (True, False)]
+    statuses = [judge({"a": 0.96}, None, None, walked, Thresholds())[0] for walked in (True, False)]
     assert [status is Status.PLACED for status in statuses] == [True, False]
 
 
@@ -350,10 +351,12 @@ def test_sensors_are_located_and_doors_found():
     assert set(map(frozenset, result.adjoining)) <= doors
 
 
-def test_the_walk_shows_who_responds():
+@pytest.mark.parametrize("number", range(4))
+def test_the_walk_shows_the_devices_of_its_room_or_none(number):
     run = walked()
-    visit = run.visits[-1]
-    shown = responses(run.windows, visit.start)
-    assert min(shown[device] for device in in_room(run, visit.room)) > 0.6
+    visit = run.visits[number]
+    shown = responses(kept(run, lambda _, rows: rows["start"] < visit.end), visit.start)
+    assert len(shown) >= min(number, 2)
+    assert shown.keys() <= set(in_room(run, visit.room))
     assert responses([], 0) == {}
-    assert max(responses([record(brick(), START, START + 60, 2)], START + 30).values()) < 0.35
+    assert responses([record(brick(), START, START + 60, 2)], START + 30) == {}

@@ -13,13 +13,14 @@ docs/how-it-works.md describes the steps, and names the module of each.
 """
 
 from .types.records import Features, Link, ReceiverSite, Visit, Windows
-from .types.results import Memory, Placement, Result, Status
+from .types.results import Memory, MovementModel, Placement, Result, Status
 from .types.thresholds import Thresholds
 
 __all__ = [
     "Features",
     "Link",
     "Memory",
+    "MovementModel",
     "Placement",
     "ReceiverSite",
     "Result",

@@ -1,16 +1,16 @@
 """The default method: places devices by whatever evidence there is, and abstains when unsure."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from .nn.network import fitted, probability
-from .preprocessing.activity import Activity, measure_views
-from .preprocessing.grid import Grid
+from .answers import MIN_RESPONSES, Answers, Told
+from .preprocessing.activity import Activity
 from .preprocessing.scene import set_scenes
-from .rooms.answers import Answers
 from .rooms.groups import number
-from .screening.mobility import mobility, mobility_features
-from .screening.moves import find_moves
+from .rooms.presses import split_presses
+from .screening.relocation import Findings, review
+from .screening.screen import Screened, screen
+from .screening.whereabouts import Whereabouts
 from .types.records import ReceiverSite, Visit, Windows
 from .types.results import Memory, Placement, Result, Status
 from .types.thresholds import Thresholds
@@ -48,55 +48,75 @@ def place(
         thresholds: The confidence that each decision needs.
     """
     known, held, relocated, memory = known or {}, held or {}, relocated or {}, memory or Memory()
-    grid = Grid(windows)
-    remembered = memory.get("moved_at", {})
-    told = {device: at for device, at in relocated.items() if at > remembered.get(device, 0)}
-    moved_at = find_moves(grid, remembered | told)
-    just_moved = {device for device, at in moved_at.items() if at != remembered.get(device)}
-    left = memory.get("left", {}) | {device: known[device] for device in just_moved & known.keys()}
-    left = {device: room for device, room in left.items() if known.get(device) == room and device not in told}
-    unmoved = grid.devices.keys() - just_moved
-    old_rooms = {device: room for device, room in held.items() if device not in just_moved}
-    old_groups = {device: group for device, group in memory.get("groups", {}).items() if device in unmoved}
+    visits, presses = split_presses(visits)
+    whereabouts = Whereabouts(memory, known, held, relocated)
+    screened = screen(windows, whereabouts.moved_at, relocated)
+    findings = review(screened, whereabouts, known, visits, thresholds)
+    whereabouts.note_moves(findings.moves)
+    placements, staying = _set_aside(screened, findings, held, thresholds)
 
-    activities = measure_views(grid, moved_at)
-    staying, placements = _screen(grid, activities[0], moved_at)
-    del grid
+    told = Told(
+        known=known,
+        held={device: room for device, room in held.items() if device not in whereabouts.left},
+        left=whereabouts.left,
+        sought=whereabouts.sought(visits),
+        brief=screened.brief,
+        visits=visits,
+        presses=presses,
+        complete=complete,
+        receivers=receivers or {},
+        areas=max(areas, rooms or 0),
+    )
+    old_groups = {one: group for one, group in memory.get("groups", {}).items() if one not in whereabouts.just_moved}
     result, groups = Result({}), [[device] for device in staying]
-    if scenes := set_scenes([activity.of(staying) for activity in activities]):
-        answers = Answers(scenes, staying, known, left, visits, max(areas, rooms or 0), thresholds)
-        result, groups = answers.result(old_rooms, old_groups, rooms)
-    placements |= dict.fromkeys(staying, Placement(Status.TOO_LITTLE_MOVEMENT)) | result.placements
+    if scenes := set_scenes(_drain(screened.views, staying, findings.moves)):
+        result, groups = Answers(scenes, staying, told, thresholds).result(old_groups, rooms)
+    placements |= result.placements
 
-    loners = [
-        [device] for device, placed in placements.items() if placed.status in (Status.MOBILE, Status.ACCESS_POINT)
-    ]
+    loners = [[one] for one, placed in placements.items() if placed.status in (Status.MOBILE, Status.ACCESS_POINT)]
     ids = number([*groups, *loners], memory.get("groups", {}))
     for device, placed in placements.items():
         if device in known and placed.status not in (Status.KNOWN, Status.DISPUTED):
             placed = replace(placed, status=Status.KNOWN, room=known[device], confidence=1.0)
-        placements[device] = replace(placed, group=ids.get(device), moved_at=moved_at.get(device))
+        refuted = device not in known and (placed.refuted or whereabouts.has_left(device, placed))
+        moved_at = whereabouts.moved_at.get(device)
+        placements[device] = replace(placed, group=ids.get(device), moved_at=moved_at, refuted=refuted)
     return replace(
         result,
         placements=dict(sorted(placements.items())),
-        memory=Memory(groups=old_groups | ids, moved_at=moved_at, left=left),
+        memory=whereabouts.remember(placements, thresholds.hold) | Memory(groups=old_groups | ids),
         askable=tuple(ids[groups[index][0]] for index in result.askable),
     )
 
 
-def _screen(
-    grid: Grid, activity: Activity, moved_at: Mapping[str, float]
-) -> tuple[dict[str, float], dict[str, Placement]]:
-    """The probability that each device which can be placed stays put, and the answers for the others."""
-    aside = {device: Placement(Status.TOO_QUIET) for device in grid.devices.keys() - activity.devices}
-    staying = {}
-    if activity.devices:
-        chances = probability(-mobility(fitted("mobile"), mobility_features(grid, activity, moved_at)))
-        for device, chance in zip(activity.devices, chances.tolist(), strict=True):
-            if any(link.peer == device for link in grid.devices[device]):
-                aside[device] = Placement(Status.ACCESS_POINT)
-            elif chance < 0.5:
-                aside[device] = Placement(Status.MOBILE)
-            else:
-                staying[device] = chance
-    return staying, aside
+def _set_aside(
+    screened: Screened, findings: Findings, held: Collection[str], thresholds: Thresholds
+) -> tuple[dict[str, Placement], dict[str, float]]:
+    """Return the answers that need no comparing of devices, and the probability that each other device stays put."""
+    placements = {device: Placement(status) for device, status in screened.aside.items()}
+    staying, together = {}, screened.views[0]
+    for device, responses in zip(together.devices, together.moving, strict=True):
+        if device in placements:
+            continue
+        portable = screened.portable[device]
+        if device in screened.straying:
+            # To take an area away needs as much evidence as to write one, from the signature and the activity both.
+            proven = device in findings.absent and portable >= thresholds.write_unwalked
+            if device not in findings.moves and (proven or device not in held):
+                placements[device] = Placement(Status.MOBILE, refuted=device in held)
+                continue
+            portable = 0.0
+        staying[device] = 1 - portable
+        lack = Status.UNSURE if responses >= MIN_RESPONSES else Status.TOO_LITTLE_MOVEMENT
+        placements[device] = Placement(Status.TOO_SHORT if device in screened.brief else lack)
+    return placements, staying
+
+
+def _drain(views: list[Activity], staying: Collection[str], since: Mapping[str, float]) -> Iterator[Activity]:
+    """Yield the views of these devices, each from its own moment, and let go of each view to save memory."""
+    while views:
+        view = views.pop(0).of(staying)
+        for row, device in enumerate(view.devices):
+            if device in since:
+                view.forget(row, view.starts < since[device])
+        yield view

@@ -9,10 +9,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from ..types.arrays import Floats, Indices
 from ..types.records import Link
-from .grid import WALK_COLUMN_SECONDS, Floats, Grid, Indices
-from .scale import MOVEMENT_DEVIATIONS, Measured, Trait, measure_link
-from .scale import Scale as Scale
+from .grid import WALK_COLUMN_SECONDS, Grid
+from .scale import MOVEMENT_DEVIATIONS, Measured, Scale, Trait, measure_link
 
 type Breaks = Mapping[tuple[str, str], Sequence[float]]
 """By receiver and device: the moments, in order, at which either of them moved. A new scale is fitted from each."""
@@ -21,7 +21,7 @@ MIN_COLUMNS = 30
 """With less movement than this, the liveliest windows still give a guess at the groups."""
 MAX_COLUMNS = 12000
 """The latest windows with movement that are used, besides those of guided walks: 33 hours of it."""
-MAX_VIEWS = 6
+MAX_VIEWS = 12
 """Receivers that are also looked at alone."""
 RECEIVER_EVENNESS = 0.75
 """A receiver's weights are divided by their sum to this power. At 1 all would count alike; at 0 the best would rule."""
@@ -84,10 +84,18 @@ class Activity:
         own = {name: getattr(self, name)[keep] for name in ("values", "moving", "traits")}
         return replace(self, devices=devices, parts=self.parts[:, keep], part_traits=self.part_traits[:, keep], **own)
 
+    def forget(self, row: int, columns: NDArray[np.bool_]) -> None:
+        """Make gaps of some of a device's columns, in place."""
+        self.values[row, columns] = self.parts[:, row, columns] = np.nan
+        # Which columns showed movement is not kept, so those that stand out from its floor are counted instead.
+        stirred = self.values[row] > np.log(MOVEMENT_DEVIATIONS) - self.depth[row]
+        self.moving[row] = min(self.moving[row], stirred.sum())
+
     def during(self, columns: Indices) -> Activity:
         """Return a copy of some of the columns."""
         names = ("starts", "seconds", "values", "parts")
-        return replace(self, **{name: getattr(self, name).take(columns, -1) for name in names})
+        own = {name: getattr(self, name).take(columns, -1) for name in names}
+        return replace(self, moving=self.moving.copy(), **own)
 
 
 class _View:

@@ -11,14 +11,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..types.arrays import Floats as Floats
+from ..types.arrays import Indices
 from ..types.records import Link, Windows
 from .thinning import sampling_rank
 
-type Floats = NDArray[np.floating]
-type Indices = NDArray[np.intp]
-
 COLUMN_SECONDS, WALK_COLUMN_SECONDS, SPELL_SECONDS = 10, 2, 60
-SLOT = COLUMN_SECONDS
 SHEET_SECONDS = 3600
 """Each hour has its own list of links, so a link that has been left for another channel takes no more memory."""
 MAX_CELLS = 13_000_000

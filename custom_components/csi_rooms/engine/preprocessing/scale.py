@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import grey_opening, uniform_filter1d
 
+from ..types.arrays import Floats, Indices
 from ..types.records import Link
-from .grid import Floats, Indices, Series
+from .grid import Series
 
 MIN_WINDOWS, MIN_FRAMES = 8, 24
 """A link with less than this shows no floor, and cannot be measured."""
@@ -79,10 +80,6 @@ class Scale(NamedTuple):
     """Its weight among the links of its device."""
     level: float = np.nan
     """Its usual signal level as it was last, in dBm."""
-
-    @property
-    def hum(self) -> float:
-        return self.latest_floor
 
     def activity(self, variance: Floats, frames: Floats, floor: float) -> Floats:
         """Return the activity of windows with this variance and this many frames, over this floor."""

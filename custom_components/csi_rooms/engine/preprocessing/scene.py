@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
+from ..types.arrays import Floats, Indices
 from .activity import Activity
-from .grid import Floats, Indices
 
 MIN_SCENE_COLUMNS = 4
 """Fewer moments than this show no likeness between devices."""
-FEWEST_COLUMNS = MIN_SCENE_COLUMNS
 RUN_COLUMNS = 9
 """Moments are chosen in runs of about this many or more, since what comes before and after one tells too."""
 UNHEARD_ACTIVITY = -3

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from ..preprocessing.grid import Floats
+from ..types.arrays import Floats
 
 JOIN = 0.3
 """Two groups are one if their devices share a room with this mean probability."""

@@ -1,14 +1,12 @@
 """What the engine answers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, TypedDict
+from typing import Protocol, TypedDict
 
+from .records import Windows
 from .thresholds import Thresholds
-
-if TYPE_CHECKING:
-    from ..movement.model import Movement
 
 
 class Status(StrEnum):
@@ -24,10 +22,18 @@ class Status(StrEnum):
     """It is in a room that has no known device and no visit. Naming its group places it."""
     BETWEEN_ROOMS = "between_rooms"
     """It is in one of `candidates`."""
+    UNSURE = "unsure"
+    """It responds to movement, but its room is not certain enough to assign. `room` may hold a suggestion."""
     TOO_LITTLE_MOVEMENT = "too_little_movement"
+    """It has hardly responded to any movement."""
+    TOO_SHORT = "too_short"
+    """It is heard well, but has been listened to for only a short time."""
     TOO_QUIET = "too_quiet"
+    """It sends too few frames to be measured."""
     MOBILE = "mobile"
+    """It is carried about."""
     ACCESS_POINT = "access_point"
+    """Its signal passes through every room."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +77,31 @@ class Memory(TypedDict, total=False):
     """
 
     groups: dict[str, int]
+    likely: dict[str, str]
+    """The likeliest room of each device. It serves only to notice that the device has left, never to assign."""
     moved_at: dict[str, float]
+    came_from: dict[str, str]
+    """The room that a device was believed to be in when a person said that it had been moved."""
     left: dict[str, str]
-    """The room that a known device had when it was moved."""
+    """The room that a device was known or held in when it was moved, for as long as it still has that room."""
+
+
+class MovementModel(Protocol):
+    """Tells where the movement is, and was, in a home whose devices have been placed."""
+
+    rooms: tuple[str, ...]
+    """The rooms that it can watch."""
+    threshold: float
+    """The probability above which a room has movement."""
+
+    def chances(self, recent: Windows) -> dict[str, float | None]:
+        """Return each room's probability of movement as these live windows end, or None if it was not heard."""
+
+    def now(self, recent: Windows) -> dict[str, bool | None]:
+        """Return whether each of those is above the threshold."""
+
+    def locate(self, times: Sequence[float]) -> tuple[str, float] | None:
+        """Return the room where the movement was at these past moments and its share of them, if one stands out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,4 +118,4 @@ class Result:
     """Walked rooms where another walk would settle some device."""
     activity: dict[str, list[float | None]] = field(default_factory=dict)
     """For plots: how near the movement was to each device, from 0 to 1 (None in a gap), at the same moments."""
-    movement: Movement | None = None
+    movement: MovementModel | None = None

@@ -14,7 +14,7 @@ class Thresholds:
     hold: float = 0.6
     """A held room is confirmed while it is this likely. Above one half, only one room can be."""
     refute: float = 0.8
-    """A held room is refuted when one other room is this likely."""
+    """The held room of a device that was heard on a guided walk is refuted when one other room is this likely."""
     ruled_out: float = 0.03
     """A held room gives way to another, or is refuted with no other in sight, when it is less likely than this."""
     dispute: float = 0.2
