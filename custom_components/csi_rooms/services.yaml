@@ -216,6 +216,15 @@ answer_lights:
       selector:
         text:
 
+point_out_light:
+  fields:
+    device_id:
+      selector:
+        device:
+    walker:
+      selector:
+        text:
+
 stop_light_check:
   fields:
     walker:

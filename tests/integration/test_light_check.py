@@ -158,6 +158,22 @@ async def test_lights_that_have_an_area_can_be_checked_and_only_ours_lose_it(rig
     assert (rig.where("ours"), rig.where("theirs"), len(lights.view["not_here"])) == (None, "Hall", 2)
 
 
+@pytest.mark.parametrize("miscounted", [False, True])
+async def test_the_light_that_is_not_here_is_pointed_out(rig, lights, miscounted):
+    ids = [lights.add(f"Hall lamp {number}") for number in range(3)]
+    await rig.act("check_lights", area_id=rig.area("Hall"))
+    with pytest.raises(ServiceValidationError, match="already been answered"):
+        await rig.act("point_out_light")
+    await lights.answer(1)
+    await lights.until("lineup")
+    for _ in range(2):
+        await rig.act("point_out_light", device_id=ids[0])
+    assert (lights.view["lineup"]["devices"], lights.view["lineup"]["absent"]) == (ids[1:], 1)
+    await rig.act("point_out_light", **({} if miscounted else {"device_id": ids[2]}))
+    await lights.until("done")
+    assert [rig.where(name) for name in rig.ids] == [None, "Hall", "Hall" if miscounted else None]
+
+
 async def test_a_choice_made_elsewhere_during_the_check_stands(rig, lights):
     lights.add("Hall lamp")
     await rig.act("check_lights", area_id=rig.area("Hall"))
@@ -205,9 +221,12 @@ class Sloppy:
     def __init__(self, here, seed):
         self.here, self.rng = here, random.Random(seed)
 
-    async def watch(self, candidates, *, until_tap, slow=()):
-        tapped = [own for own in candidates if (own.id in self.here) != (self.rng.random() < 0.2)]
+    async def watch(self, batches, *, until_tap=False, slowly=False):
+        tapped = [batch for batch in batches if any(own.id in self.here for own in batch) != (self.rng.random() < 0.2)]
         return tapped[:1] if until_tap else tapped
+
+    async def point_out(self, candidates, absent):
+        return [own for own in candidates if own.id not in self.here][:absent]
 
     async def count(self, candidates, *, final):
         return Answer(

@@ -33,6 +33,7 @@ class Phase(StrEnum):
     IDLE = "idle"
     SCANNING = "scanning"
     ASKING = "asking"
+    LINEUP = "lineup"
     DONE = "done"
 
 
@@ -87,7 +88,10 @@ class LightCheck:
         """How far the present room has come."""
         if self.room is None:
             return Phase.IDLE
-        return Phase.DONE if self.room.done else Phase.ASKING if self.room.dialogue.question else Phase.SCANNING
+        if self.room.done:
+            return Phase.DONE
+        dialogue = self.room.dialogue
+        return Phase.LINEUP if dialogue.lineup else Phase.ASKING if dialogue.question else Phase.SCANNING
 
     async def async_show(self, device_id: str, context: Context | None = None) -> None:
         """Blinks one device's lights or chimes its speaker, and leaves it as it was."""
@@ -185,6 +189,11 @@ class LightCheck:
     def async_answer(self, person: Person, answer: Answer, question_id: int | None = None) -> None:
         """The person says how many of the lights that flash together are in their room."""
         self._dialogue(person).async_answer(answer, question_id)
+
+    @callback
+    def async_point_out(self, person: Person, device_id: str | None) -> None:
+        """The person says which light of a line-up is not in their room."""
+        self._dialogue(person).async_point_out(device_id)
 
     @callback
     def _async_keep_alive(self) -> None:

@@ -92,7 +92,7 @@ def light_check_view(check: LightCheck) -> View:
     """How far the check has come, and what the person is being asked."""
     if (room := check.room) is None:
         return {"phase": check.phase}
-    dialogue, question = room.dialogue, room.dialogue.question
+    dialogue, question, lineup = room.dialogue, room.dialogue.question, room.dialogue.lineup
     return {
         "phase": check.phase,
         "area": room.area_id,
@@ -101,6 +101,13 @@ def light_check_view(check: LightCheck) -> View:
         "kind": "speaker" if dialogue.speaker else "light",
         "taps": dialogue.taps,
         "question": question and {"id": question.id, "count": question.size, "final": question.final},
+        "lineup": lineup
+        and {
+            "id": lineup.id,
+            "devices": [own.id for own in lineup.candidates],
+            "absent": lineup.absent,
+            "showing": lineup.showing and lineup.showing.id,
+        },
         "found": room.found,
         "not_here": room.not_here,
         "unavailable": [*room.unavailable, *sorted(dialogue.failed)],

@@ -69,6 +69,10 @@ async def _answer_lights(runtime: Runtime, call: ServiceCall) -> None:
     runtime.light_check.async_answer(await _person(call), answer, call.data.get("question_id"))
 
 
+async def _point_out_light(runtime: Runtime, call: ServiceCall) -> None:
+    runtime.light_check.async_point_out(await _person(call), call.data.get(ATTR_DEVICE_ID))
+
+
 async def _stop_light_check(runtime: Runtime, call: ServiceCall) -> None:
     runtime.light_check.async_stop(None if call.data["take_over"] else await _person(call))
 
@@ -91,6 +95,7 @@ ACTIONS = {
     "check_lights": Action(_check_lights, AREA | flag("include_placed") | _TAKE_OVER),
     "tap_light": Action(_tap_light, _WALKER),
     "answer_lights": Action(_answer_lights, _ANSWER | flag("missing") | _WALKER),
+    "point_out_light": Action(_point_out_light, {probatio.Optional(ATTR_DEVICE_ID): cv.string, **_WALKER}),
     "stop_light_check": Action(_stop_light_check, _TAKE_OVER),
     "exclude_light": Action(_exclude_light, DEVICES | flag("excluded", default=True)),
 }

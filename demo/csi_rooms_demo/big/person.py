@@ -45,13 +45,16 @@ class Person:
         if here:
             self._seen[event["name"]] = asyncio.get_running_loop().time()
         if self.panel["light_check"]["phase"] == "scanning" and here != (self._rng.random() < SLIP_RATE):
-            self._tapping.add(task := asyncio.create_task(self._tap(self._rng.uniform(*REACTION_SECONDS))))
-            task.add_done_callback(self._tapping.discard)
+            self._react("tap_light")
 
-    async def _tap(self, delay: float) -> None:
-        await asyncio.sleep(delay)
-        self.taps += 1
-        await self._act("tap_light")
+    def _react(self, action: str, **data: str) -> None:
+        async def tap(delay: float) -> None:
+            await asyncio.sleep(delay)
+            self.taps += 1
+            await self._act(action, **data)
+
+        self._tapping.add(task := asyncio.create_task(tap(self._rng.uniform(*REACTION_SECONDS))))
+        task.add_done_callback(self._tapping.discard)
 
     async def _until(self, condition: Callable[[], object]) -> None:
         while not condition():  # noqa: ASYNC110
@@ -86,7 +89,22 @@ class Person:
             if (question := check.get("question")) and question["id"] != answered:
                 await self._answer(question, speaker=check["kind"] == "speaker")
                 answered = question["id"]
+            if (lineup := check.get("lineup")) and lineup["showing"]:
+                await self._watch_lineup(lineup["showing"])
             await asyncio.sleep(POLL_SECONDS)
+
+    async def _watch_lineup(self, device_id: str) -> None:
+        """Points out the light that the panel names, if nothing flashes in the room before it names the next."""
+        since = asyncio.get_running_loop().time() - PANEL_LAG_SECONDS
+
+        def lineup() -> Any:
+            return self.panel["light_check"].get("lineup") or {}
+
+        await self._until(lambda: lineup().get("showing") != device_id)
+        # What flashes as the name changes is already the next light.
+        until = asyncio.get_running_loop().time() - PANEL_LAG_SECONDS
+        if lineup() and not any(since <= at < until for at in self._seen.values()):
+            self._react("point_out_light", device_id=device_id)
 
     async def _answer(self, question: Mapping[str, Any], *, speaker: bool) -> None:
         since = asyncio.get_running_loop().time() - PANEL_LAG_SECONDS
