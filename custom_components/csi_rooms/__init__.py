@@ -24,7 +24,7 @@ from .repairs.issues import async_follow_issues, async_remove_issues
 from .runtime import CsiRoomsConfigEntry
 from .services import async_setup_services
 from .store import AreaRecord, DeviceRecord, HomeStore, State
-from .voice import async_setup_voice
+from .voice import async_start_voice
 
 CONFIG_SCHEMA = cv.config_entry_only_config_schema(DOMAIN)
 PLATFORMS = [Platform.BINARY_SENSOR, Platform.SENSOR, Platform.SWITCH]
@@ -47,7 +47,7 @@ async def async_setup_entry(hass: HomeAssistant, entry: CsiRoomsConfigEntry) -> 
     await async_start_counting(runtime)
     await hass.config_entries.async_forward_entry_setups(entry, PLATFORMS)
     async_follow_issues(runtime)
-    async_setup_voice(runtime)
+    await async_start_voice(runtime)
 
     @callback
     def started(_hass: HomeAssistant) -> None:

@@ -101,7 +101,7 @@ class Walk:
         self.current: CurrentRoom | None = None
         self.feedback = WalkFeedback(hass, 0)
         self.responses: dict[str, float] = {}
-        """By MAC: how strongly it has responded in this room, from 0 to 1."""
+        """By MAC: the probability that it is in this room, for the devices that very likely are."""
         self.interrupted: set[str] = set()
         """The areas that are not done, because a receiver fell silent in them."""
         receivers.async_add_consumer(self.async_note)

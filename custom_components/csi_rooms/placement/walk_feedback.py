@@ -54,7 +54,7 @@ class WalkFeedback:
         self.silent = {key for key, at in self._last_news.items() if now - at >= SILENT_SECONDS}
 
     async def async_responses(self, since: float) -> dict[str, float]:
-        """By MAC: how strongly each device has responded since then, from 0 to 1."""
+        """By MAC: the probability of being in the room walked since then, for the devices that very likely are."""
         if not (parts := self._fetched[:]):
             return {}
         engine = await async_import_module(self._hass, f"{PACKAGE}.engine.rooms.walk")

@@ -26,7 +26,7 @@ from .signs import Signs
 from .spans import Span
 
 if TYPE_CHECKING:
-    from ...engine.movement.model import Movement
+    from ...engine import MovementModel
 
 VERSION = 1
 SAVE_DELAY_SECONDS = 6 * 3600
@@ -146,7 +146,7 @@ class Learning:
             for start, end in spans.trusted(firings["spans"])
         ]
 
-    async def async_locate(self, movement: Movement | None) -> None:
+    async def async_locate(self, movement: MovementModel | None) -> None:
         """Finds where the movement was whenever a sensor or switch with no area fired."""
         self._async_tidy()
         times: dict[str, list[int]] = defaultdict(list)
@@ -155,7 +155,7 @@ class Learning:
             if entity and entity.device_id and firings["area"] is None and not self._is_in_doubt(key):
                 times[entity.device_id] += [start for start, _ in spans.trusted(firings["spans"])]
 
-        def locate(movement: Movement) -> dict[str, Suggestion]:
+        def locate(movement: MovementModel) -> dict[str, Suggestion]:
             found = {device_id: movement.locate(own) for device_id, own in times.items() if own}
             return {key: Suggestion(*room, "movement", len(times[key])) for key, room in found.items() if room}
 
