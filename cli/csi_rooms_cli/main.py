@@ -3,6 +3,7 @@
 import argparse
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 
 from csi_collector import __version__
 from csi_rooms_measure.errors import InputError
@@ -30,6 +31,8 @@ def main(argv: list[str] | None = None) -> int:
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     args = parser.parse_args(argv)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a room's name need not fit the terminal's encoding
     try:
         args.run(args)
     except KeyboardInterrupt:

@@ -28,13 +28,14 @@ from .sources import options
 
 DEFAULT_PORT = 8737
 DEFAULT_SPOOL_MB = 48
+"""Several days of a usual home, which outlasts a Home Assistant that is down over a weekend."""
 
 type Announce = Callable[[Service, str, int], Awaitable[None]]
 """Is given the service, the token and the port, once the collector answers."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """The collector's options."""
+    """Add the collector's options."""
     parser.epilog = f"The token is ${TOKEN_VARIABLE}, or else the file `token` in the data folder, made on first use."
     state = Path(os.environ.get("XDG_STATE_HOME") or "~/.local/state").expanduser()
     add = parser.add_argument
@@ -63,13 +64,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def start_logging() -> None:
-    """To standard error, which leaves standard output to the address."""
+    """Log to standard error, which leaves standard output to the address."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
 
 
 def run(args: argparse.Namespace, announce: Announce | None = None) -> None:
-    """Serves until SIGTERM or Ctrl-C."""
+    """Serve until SIGTERM or Ctrl-C."""
     start_logging()
     if args.key and not args.certificate:
         raise InputError("--key needs --certificate")
@@ -115,7 +116,7 @@ async def _serve(args: argparse.Namespace, announce: Announce | None) -> None:
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
-    """Anyone who can reach the port can send nonsense, and must not be able to fill the log with it."""
+    """Filter out malformed requests, with which anyone who can reach the port could fill the log."""
     return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | ConnectionError))
 
 

@@ -9,6 +9,7 @@ from csi_rooms_measure.batch import Batch
 from csi_rooms_measure.errors import InputError
 from csi_rooms_measure.features import Spec
 from csi_rooms_measure.pipeline import LIVE_SECONDS, live_windows
+from csi_rooms_measure.windows import WALK_WINDOW_SECONDS
 
 from .clock import Clock
 from .ping import Pinger
@@ -21,7 +22,7 @@ from .storage.spool import Spool
 from .threads import run_to_completion
 from .watch import Watch
 
-STORE_SECONDS = 130
+STORE_INTERVAL_SECONDS = 130
 """Between writes when nobody fetches. Each write costs whole blocks and a journal entry, which wear an SD card."""
 
 
@@ -132,10 +133,12 @@ class Service:
         while True:
             replaying = any(source.kind == "replay" and source.state == "running" for source in self.sources)
             await asyncio.sleep(READ_PAUSE_SECONDS if replaying else 1)
-            interval = self.settings.window_seconds if self.settings.walk_seconds_left else STORE_SECONDS
+            interval = WALK_WINDOW_SECONDS if self.settings.walk_seconds_left else STORE_INTERVAL_SECONDS
             if self.clock.steady() - self._stored > interval or any(source.pipeline.full for source in self.sources):
                 self._seal(self.clock.offset)
                 await self._store()
-            if self.clock.steady() - saved > STORE_SECONDS:  # after a full disk, or a jump of the system's clock
+            if (
+                self.clock.steady() - saved > STORE_INTERVAL_SECONDS
+            ):  # after a full disk, or a jump of the system's clock
                 saved = self.clock.steady()
                 await self.save()

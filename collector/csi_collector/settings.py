@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass, field
 
-from csi_rooms_measure.windows import WALK_WINDOW_SECONDS, WINDOW_SECONDS
-
 from .clock import Clock
 from .watch import Watch
 
@@ -27,8 +25,3 @@ class Settings:
     def walk_seconds_left(self) -> float:
         """The rest of the walk's lease, which is zero outside a guided walk."""
         return max(0.0, self.walk_until - self.clock.steady())
-
-    @property
-    def window_seconds(self) -> int:
-        """The length of the windows that are being stored."""
-        return WALK_WINDOW_SECONDS if self.walk_seconds_left else WINDOW_SECONDS

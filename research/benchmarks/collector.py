@@ -33,13 +33,13 @@ DAY = 86_400
 
 
 def cpu_seconds(collector: Collector) -> float:
-    """Of all its threads, in the kernel too."""
+    """Return the CPU time of all its threads, in the kernel too."""
     fields = Path(f"/proc/{collector.process.pid}/stat").read_text().rpartition(")")[2].split()
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def transmit(air: int, frames: list[bytes], rate: int, seconds: int) -> None:
-    """At an even pace."""
+    """Send frames at an even pace."""
     began, supply = time.monotonic(), cycle(frames)
     for step in range(100 * seconds):
         time.sleep(max(0.0, began + step / 100 - time.monotonic()))
@@ -48,7 +48,7 @@ def transmit(air: int, frames: list[bytes], rate: int, seconds: int) -> None:
 
 
 async def live(folder: Path, session: aiohttp.ClientSession) -> None:
-    """Reports (3x1, 40 MHz) from 50 devices through a tap device, with the live view fetched every second."""
+    """Send reports (3x1, 40 MHz) from 50 devices through a tap device, and fetch the live view every second."""
     devices, seconds = macs(50), 40
     frames = packets("bfi", devices, 40)
     for rate in 0, 500, 5000:
@@ -75,7 +75,7 @@ async def live(folder: Path, session: aiohttp.ClientSession) -> None:
 
 
 async def routes(folder: Path, session: aiohttp.ClientSession) -> None:
-    """Each route's CPU time in the collector and in the client, with two links a device."""
+    """Measure each route's CPU time in the collector and in the client, with two links a device."""
     for count in 50, 500:
         devices = macs(count)
         path = capture(folder / "hour.pcap", devices, 3600, gap=10)
@@ -106,7 +106,7 @@ async def routes(folder: Path, session: aiohttp.ClientSession) -> None:
 
 
 async def days(folder: Path, session: aiohttp.ClientSession) -> None:
-    """Memory and disk over 30 replayed days of 50 devices' signal levels, with a spool that fills early."""
+    """Watch memory and disk over 30 replayed days of 50 devices' signal levels, with a spool that fills early."""
     devices, path = macs(50), folder / "month.pcap"
     with path.open("wb") as file:
         file.write(encode.RADIOTAP_HEADER)
@@ -125,7 +125,7 @@ async def days(folder: Path, session: aiohttp.ClientSession) -> None:
 
 
 async def disk(folder: Path, _: aiohttp.ClientSession) -> None:
-    """Sectors that reach a fresh ext4 disk, journal included, when 100 links are stored every two minutes."""
+    """Count the bytes that reach a fresh ext4 disk, journal included, when 100 links are stored every two minutes."""
     image, mount, minutes = folder / "disk.img", folder / "disk", 240
     mount.mkdir()
 
@@ -157,7 +157,7 @@ async def disk(folder: Path, _: aiohttp.ClientSession) -> None:
 
 
 async def main(name: str) -> None:
-    """Runs one measurement."""
+    """Run one measurement."""
     measure = {function.__name__: function for function in (live, routes, days, disk)}[name]
     with tempfile.TemporaryDirectory() as folder:
         async with aiohttp.ClientSession() as session:

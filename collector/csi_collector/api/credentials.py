@@ -15,11 +15,12 @@ from ..storage.documents import replace
 
 LOGGER = logging.getLogger(__name__)
 TOKEN_VARIABLE = "CSI_ROOMS_TOKEN"
-SHORTEST_TOKEN = 16
+MIN_TOKEN_LENGTH = 16
+"""Too many characters to be guessed over a network."""
 
 
 def load_token(data: Path) -> str:
-    """From the environment or from the data folder, and never from the command line, which anyone can read."""
+    """Read the token from the environment or the data folder. Anyone could read it on a command line."""
     path = data / "token"
     if token := os.environ.pop(TOKEN_VARIABLE, "").strip():
         place = TOKEN_VARIABLE
@@ -27,14 +28,14 @@ def load_token(data: Path) -> str:
         place = str(path)
         if not (token := path.read_text("utf-8-sig", "replace").strip() if path.exists() else ""):
             replace(path, f"{(token := secrets.token_urlsafe(24))}\n".encode())
-    if len(token) < SHORTEST_TOKEN or not re.fullmatch(r"[!-~]+", token):
-        raise InputError(f"the token in {place} must be {SHORTEST_TOKEN} or more ASCII characters, without spaces")
+    if len(token) < MIN_TOKEN_LENGTH or not re.fullmatch(r"[!-~]+", token):
+        raise InputError(f"the token in {place} must be {MIN_TOKEN_LENGTH} or more ASCII characters, without spaces")
     LOGGER.info("The token is in %s", place)
     return token
 
 
 def tls_context(data: Path, certificate: Path | None, key: Path | None) -> ssl.SSLContext:
-    """Serves the given certificate, or else a self-signed one. Logs its fingerprint, for a person to compare."""
+    """Load the given certificate, or else a self-signed one. Log its fingerprint, for a person to compare."""
     if certificate is None:
         certificate = data / "certificate.pem"
         if not certificate.exists():
@@ -53,7 +54,7 @@ def tls_context(data: Path, certificate: Path | None, key: Path | None) -> ssl.S
 
 
 def _self_signed() -> bytes:
-    """A key and a certificate that is valid whatever the clock says: it is trusted by its fingerprint."""
+    """Make a key and a certificate that is valid whatever the clock says, since it is trusted by its fingerprint."""
     from cryptography import x509
     from cryptography.hazmat.primitives import hashes
     from cryptography.hazmat.primitives.asymmetric import ec

@@ -9,7 +9,7 @@ from ..service import Service
 
 
 def report(service: Service) -> dict[str, Any]:
-    """The answer of /v1/health."""
+    """Return the answer of /v1/health."""
     now, offset = service.clock.steady(), service.clock.offset
 
     def when(steady: float) -> float | None:

@@ -21,7 +21,8 @@ from . import health
 API_VERSIONS = "1"
 """Sent with every answer, so that a client can tell another version of the collector from another program."""
 OPEN_PATH = "/health"
-LATEST_TIME = 2**32 - 10**6
+MAX_CLOCK_SECONDS = 2**32 - 10**6
+"""Windows count their time in 32 bits, and some room is left for the run to go on."""
 SERVICE = web.AppKey("service", Service)
 TOKEN = web.AppKey("token", bytes)
 
@@ -29,7 +30,7 @@ routes = web.RouteTableDef()
 
 
 def make_app(service: Service, token: str) -> web.Application:
-    """Every route needs the token, whoever adds it, but for the bare health check."""
+    """Make the API. Every route needs the token, whoever adds it, except for the bare health check."""
     app = web.Application(middlewares=[_guard])
     app[SERVICE], app[TOKEN] = service, f"Bearer {token}".encode()
     app.add_routes(routes)
@@ -47,7 +48,7 @@ def _refusal(status: int, cause: str, message: str) -> web.Response:
 
 @web.middleware
 async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """Checks the token, takes the caller's time, and words each refusal as JSON."""
+    """Check the token, take the caller's time, and word each refusal as JSON."""
     if request.path == OPEN_PATH:
         return await handler(request)
     offered = request.headers.get("Authorization", "").encode(errors="replace")
@@ -57,7 +58,7 @@ async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
     settings.last_request = settings.clock.steady()
     try:
         if (theirs := request.headers.get("CSI-Clock")) is not None:
-            if not 0 < (seconds := _number(theirs)) < LATEST_TIME:
+            if not 0 < (seconds := _number(theirs)) < MAX_CLOCK_SECONDS:
                 raise InputError("CSI-Clock must be the time in epoch seconds")
             await request.app[SERVICE].hear_time(seconds)
         return await handler(request)
@@ -68,7 +69,7 @@ async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
 
 
 def _number(text: str) -> float:
-    """NaN if it is none, which fails any check of its range."""
+    """Read a number. Anything else gives NaN, which fails every check of its range."""
     try:
         return float(text)
     except ValueError:

@@ -15,9 +15,11 @@ VHT, HE, EHT = 21, 30, 36
 """Action categories."""
 
 _ANGLE_BITS = {(False, 0): (4, 2), (False, 1): (6, 4), (True, 0): (7, 5), (True, 1): (9, 7)}
+"""The bits of phi and of psi, by whether the report is multi-user and by its codebook."""
 _VHT_BANDS = {20: (1, 28, (7, 21)), 40: (2, 58, (11, 25, 53)), 80: (2, 122, (11, 39, 75, 103))}
 """The innermost and outermost subcarrier, and the pilots."""
 _HE_EDGES = {20: 122, 40: 244, 80: 500}
+"""The outermost subcarrier."""
 _HE_UNITS = {
     20: (122, 96, 96, 68, 68, 40, 44, 16),
     40: (244, 216, 220, 192, 192, 164, 164, 136, 136, 108, 112, 84, 84, 56, 56, 28, 32, 4),
@@ -30,7 +32,7 @@ _HE_UNITS = {
 
 
 def vht_subcarriers(width: int, grouping: int = 1) -> Integers:
-    """The subcarriers that a VHT report of this width in MHz holds, lowest first."""
+    """List the subcarriers that a VHT report of this width in MHz holds, lowest first."""
     if width == 160:
         return np.concatenate([vht_subcarriers(80, grouping) + centre for centre in (-128, 128)])
     inner, outer, pilots = _VHT_BANDS[width]
@@ -39,7 +41,7 @@ def vht_subcarriers(width: int, grouping: int = 1) -> Integers:
 
 
 def he_subcarriers(width: int, grouping: int) -> Integers:
-    """The subcarriers that an HE report of the whole band holds, lowest first."""
+    """List the subcarriers that an HE report of the whole band holds, lowest first."""
     if width == 160:
         return np.concatenate([he_subcarriers(80, grouping) + centre for centre in (-512, 512)])
     upper = {*range(4, _HE_EDGES[width] + 1, grouping), *((2, 122) if width == 20 else ())}
@@ -47,7 +49,7 @@ def he_subcarriers(width: int, grouping: int) -> Integers:
 
 
 def _he_units(width: int) -> Integers:
-    """(units, 2): the first and last subcarrier of each resource unit."""
+    """Return (units, 2): the first and last subcarrier of each resource unit."""
     if width == 160:
         return np.concatenate([_he_units(80) - 512, _he_units(80) + 512])
     lower = -np.array(_HE_UNITS[width])
@@ -86,11 +88,11 @@ class ReportFormat:
         return -(-self.subcarriers * int(self.widths.sum()) // 8)
 
     def step(self, *, psi: bool) -> float:
-        """The radians between two codes of psi, or of phi."""
+        """Return the radians between two codes of psi, or of phi."""
         return float(np.pi / 2 / 2**self.psi_bits if psi else 2 * np.pi / 2**self.phi_bits)
 
     def radians(self, packed: NDArray[np.uint8], *, psi: bool) -> NDArray[np.float32]:
-        """(reports, subcarriers, angles): psi or phi from (reports, angle_bytes) bytes."""
+        """Return (reports, subcarriers, angles): psi or phi from (reports, angle_bytes) bytes."""
         ends = self.widths.cumsum()
         first_bits = np.add.outer(np.arange(self.subcarriers) * ends[-1], (ends - self.widths)[self.is_psi == psi])
         first_bytes, shifts = np.divmod(first_bits.ravel(), 8)
@@ -112,7 +114,7 @@ class ReportFormat:
         return result.reshape(len(packed), *first_bits.shape)
 
     def codes(self, phi: NDArray[np.float32], psi: NDArray[np.float32]) -> Integers:
-        """(..., angles): the whole numbers that were sent for these radians, in the order sent."""
+        """Return (..., angles): the whole numbers that were sent for these radians, in the order sent."""
         codes = np.empty((*psi.shape[:-1], len(self.is_psi)), np.int64)
         codes[..., self.is_psi], codes[..., ~self.is_psi] = psi // self.step(psi=True), phi // self.step(psi=False)
         return codes
@@ -120,7 +122,7 @@ class ReportFormat:
 
 @lru_cache(1024)
 def report_format(category: int, control: int) -> ReportFormat | None:
-    """The format that a MIMO control field describes, or None if it is invalid."""
+    """Return the format that a MIMO control field describes, or None if it is invalid."""
     columns, rows, width, part = (control & 7) + 1, (control >> 3 & 7) + 1, 20 << (control >> 6 & 3), ""
     if rows < max(2, columns):
         return None

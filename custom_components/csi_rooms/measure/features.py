@@ -16,9 +16,9 @@ from .errors import InputError
 from .frames import Frames
 
 MAX_WINDOW_SECONDS = 600
-"""Seconds in the longest window."""
+"""Ten times the papers' usual window."""
 MAX_OVERLAP = 10
-"""Windows that one frame may fall in."""
+"""The windows that one frame may fall in, which bounds the work for each frame."""
 MAX_FRAMES = 1200
 """About the most frames that a window uses: twice the papers' rate at their longest window. It bounds memory."""
 
@@ -26,7 +26,7 @@ type Series = NDArray[np.float32]
 
 
 def _quantile(ordered: Series, share: float) -> Series:
-    """np.quantile along sorted rows, which lets all the statistics share one sort."""
+    """Do what np.quantile does along sorted rows, which lets all the statistics share one sort."""
     place = share * (ordered.shape[1] - 1)
     low, high = ordered[:, math.floor(place)], ordered[:, math.ceil(place)]
     return low + (high - low) * np.float32(place % 1)
@@ -78,12 +78,12 @@ class Spec:
         return self.angle == "phi"
 
     def to_json(self) -> dict[str, Any]:
-        """What `from_json` reads."""
+        """Return what `from_json` reads."""
         return asdict(self) | {"statistics": list(self.statistics)}
 
     @classmethod
     def from_json(cls, data: Any) -> Self:
-        """Reads an object with any of the fields, or raises InputError."""
+        """Read an object with any of the fields, or raise InputError."""
         try:
             return cls(**data | {"statistics": tuple(data.get("statistics", cls().statistics))})
         except (AttributeError, TypeError) as error:
@@ -110,7 +110,7 @@ class Extractor:
         self._next = 0  # no window that starts before this is still open
 
     def add(self, frames: Frames) -> Record:
-        """Takes the link's next frames, and returns the windows that they complete."""
+        """Take the link's next frames, and return the windows that they complete."""
         if frames.times[0] < self._next - self._spec.seconds or np.any(self._times[-1:] > frames.times[0] + 1):
             self._times, self._columns, self._next = np.empty(0), [], 0  # the clock was set back
         times = np.maximum.accumulate(np.concatenate([self._times, frames.times]))
@@ -124,7 +124,7 @@ class Extractor:
         return self.flush(float(times[-1]))
 
     def flush(self, now: float = math.inf) -> Record:
-        """The windows that have ended by `now`: for a link that falls silent, and for the end of a file."""
+        """Return the windows that have ended by `now`, as for a link that falls silent or at the end of a file."""
         spec, times = self._spec, self._times
         starts = np.empty(0, np.int64)
         if len(times):
@@ -149,7 +149,7 @@ class Extractor:
         return Record(starts[valid].astype(np.uint32), values)
 
     def _series(self, frames: Frames, chosen: NDArray[np.bool_]) -> Series:
-        """(frames, columns): the numbers that the statistics are taken of."""
+        """Return (frames, columns): the numbers that the statistics are taken of."""
         if self._spec.needs_phases and frames.phases is not None:
             phases = frames.phases[chosen]
             values = np.concatenate([np.sin(phases), np.cos(phases)], axis=2)

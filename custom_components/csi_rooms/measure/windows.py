@@ -11,6 +11,7 @@ from .arrays import Integers, Times, Values
 from .frames import Frames
 
 SHAPE_TERMS = 4
+"""Cosine terms of the channel's profile. The slowest few show that a device was moved, and hold little noise."""
 WINDOW = np.dtype(
     [
         ("link", "<u2"),  # index into the table of links that travels with the rows
@@ -44,7 +45,7 @@ MAX_CARRIED_FRAMES = 1024
 
 @cache
 def _band_means(subcarriers: int, angles: int) -> NDArray[np.float32]:
-    """The (subcarriers * angles, bands * angles) matrix that averages neighbouring subcarriers."""
+    """Return the (subcarriers * angles, bands * angles) matrix that averages neighbouring subcarriers."""
     bands = min(BANDS, subcarriers)
     member = np.eye(bands)[np.arange(subcarriers) * bands // subcarriers]
     return np.kron(member / member.sum(0), np.eye(angles)).astype(np.float32)
@@ -52,7 +53,7 @@ def _band_means(subcarriers: int, angles: int) -> NDArray[np.float32]:
 
 @cache
 def _shape_terms(bands: int, angles: int) -> NDArray[np.float32]:
-    """The (bands * angles, SHAPE_TERMS) matrix that gives a profile's slowest cosine terms across frequency."""
+    """Return the (bands * angles, SHAPE_TERMS) matrix that gives a profile's slowest cosine terms across frequency."""
     terms = np.cos(np.pi * np.outer(np.arange(bands) + 0.5, np.arange(1, SHAPE_TERMS + 1)) / bands) * (bands > 1)
     return np.asarray(np.repeat(terms, angles, axis=0) / np.sqrt(bands * angles), np.float32)
 
@@ -159,7 +160,7 @@ class _References:
 
 
 def merge(rows: Rows, seconds: int) -> Rows:
-    """Joins windows into windows of this length, a multiple of theirs, ordered by time and then by link.
+    """Join windows into windows of this length, a multiple of theirs, ordered by time and then by link.
 
     A joined window is a walk's if any of its parts is.
     """
@@ -171,7 +172,7 @@ def merge(rows: Rows, seconds: int) -> Rows:
 
 
 def with_walk_column(rows: Rows) -> Rows:
-    """Migrates windows of format 1, which had no `walk` column: there, every window under 10 s was a walk's.
+    """Migrate windows of format 1, which had no `walk` column: there, every window under 10 s was a walk's.
 
     Windows that have the column are returned as they are, and any other columns are kept.
     """
@@ -193,7 +194,7 @@ def _average(
     walks: NDArray[np.uint8],
     columns: NDArray[np.floating],
 ) -> Rows:
-    """One window per run of equal link and start; `columns` holds level, variance and shape."""
+    """Make one window of each run of equal link and start. `columns` holds level, variance and shape."""
     if not len(starts):
         return np.empty(0, WINDOW)
     first = np.flatnonzero(np.r_[True, (starts[1:] != starts[:-1]) | (links[1:] != links[:-1])])
