@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from csi_rooms_engine.nn.network import Network
-from csi_rooms_engine.preprocessing.grid import Floats
+from csi_rooms_engine.types.arrays import Floats
 
 
 def pad(values: Any, *shape: int) -> Floats:

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from csi_rooms_engine.preprocessing.activity import measure_views
-from csi_rooms_engine.preprocessing.grid import Floats, Grid
+from csi_rooms_engine.preprocessing.grid import Grid
 from csi_rooms_engine.preprocessing.scene import set_scenes
 from csi_rooms_engine.rooms.inputs import Spans, View, sort_views, sort_visits
+from csi_rooms_engine.types.arrays import Floats
 from csi_rooms_engine.types.records import ReceiverSite
 from csi_rooms_simulator.house_trials import any_house, any_life, any_walk
 from csi_rooms_simulator.live import stirring

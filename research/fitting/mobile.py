@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from csi_rooms_engine.nn.network import Network
 from csi_rooms_engine.preprocessing.activity import measure
-from csi_rooms_engine.preprocessing.grid import Floats, Grid
+from csi_rooms_engine.preprocessing.grid import Grid
 from csi_rooms_engine.screening.mobility import mobility, mobility_features
+from csi_rooms_engine.types.arrays import Floats
 
 from .cases import log_loss
 from .homes import simulate

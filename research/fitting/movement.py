@@ -11,9 +11,10 @@ from csi_rooms_engine.movement.gauge import Gauge
 from csi_rooms_engine.movement.model import beside_receivers
 from csi_rooms_engine.nn.network import Network
 from csi_rooms_engine.preprocessing.activity import measure
-from csi_rooms_engine.preprocessing.grid import Floats, Grid
+from csi_rooms_engine.preprocessing.grid import Grid
 from csi_rooms_engine.preprocessing.scene import set_scenes
 from csi_rooms_engine.rooms.inference import infer
+from csi_rooms_engine.types.arrays import Floats
 from csi_rooms_simulator.house_trials import any_house, any_life, any_walk
 from csi_rooms_simulator.houses import random_house
 from csi_rooms_simulator.live import AFOOT, SECONDS, STILL, stirring

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from csi_rooms_engine.nn.network import Network
-from csi_rooms_engine.preprocessing.grid import Floats
-from csi_rooms_engine.preprocessing.scene import Scene, share_columns
+from csi_rooms_engine.preprocessing.scene import Scene
 from csi_rooms_engine.rooms import placing
 from csi_rooms_engine.rooms.inputs import Strip, describe, relations
+from csi_rooms_engine.types.arrays import Floats
 
 from .cases import log_loss, pad
 from .evidence import said
@@ -54,6 +54,13 @@ def _some_of(scenes: Sequence[Scene], rng: np.random.Generator) -> list[Scene]:
     return chosen
 
 
+def _share_columns(scenes: Sequence[Scene], total: int) -> list[Scene]:
+    """The best of each scene, with this many columns in all. What a short scene leaves goes to the others."""
+    sizes = np.sort([len(scene.rarity) for scene in scenes])
+    each = ((total - sizes.cumsum() + sizes) // np.arange(len(sizes), 0, -1)).max()
+    return [scene.best(int(each)) for scene in scenes]
+
+
 def _shape(nodes: int, rooms: int, scenes: Sequence[Scene], rng: np.random.Generator) -> tuple[int, int]:
     """The smallest shape that loses little. Life is mostly cut short, since more homes teach more than longer ones."""
     wanted = np.array([nodes, sum(len(scene.rarity) for scene in scenes)])
@@ -77,7 +84,7 @@ def draw(examples: Sequence[Example], rng: np.random.Generator) -> Case:
     nodes, columns = _shape(len(devices) + len(rooms), len(rooms), scenes, rng)
     kept = set(devices[: nodes - len(rooms)])
 
-    scenes = share_columns([replace(scene, activity=scene.activity.of(kept)) for scene in scenes], columns)
+    scenes = _share_columns([replace(scene, activity=scene.activity.of(kept)) for scene in scenes], columns)
     devices, strips = scenes[0].activity.devices, [describe(scene, view.receivers, evidence) for scene in scenes]
     truth = np.array([example.rooms[device] for device in devices] + rooms)
     moments = example.times.searchsorted(np.concatenate([scene.activity.starts for scene in scenes]))

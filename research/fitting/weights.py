@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from csi_rooms_engine.nn.network import FORMAT_VERSION, Fit, Stored
-from csi_rooms_engine.preprocessing.grid import Floats
+from csi_rooms_engine.types.arrays import Floats
 
 type Weights = dict[str, Floats]
 type Features = Mapping[str, Sequence[str]]

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..preprocessing.activity import Activity, Part
-from ..preprocessing.grid import Floats
 from ..preprocessing.scale import Scale
 from ..rooms.link_features import Disturbance, Measurement, disturbance, mean_parts, measurement
+from ..types.arrays import Floats
 from ..types.records import Windows
 
 AGES_SECONDS = (0, 2, 4, 10)

@@ -7,8 +7,9 @@ import numpy as np
 
 from ..nn.network import fitted, probability
 from ..preprocessing.activity import Activity
-from ..preprocessing.grid import COLUMN_SECONDS, Floats
+from ..preprocessing.grid import COLUMN_SECONDS
 from ..rooms.inference import Inference
+from ..types.arrays import Floats
 from ..types.records import ReceiverSite, Windows
 from . import live
 from .gauge import Gauge

@@ -12,7 +12,8 @@ from types import ModuleType
 from typing import Any, TypedDict
 
 import numpy as np
-from numpy.typing import NDArray
+
+from ..types.arrays import Floats
 
 type Array = Any
 """Of numpy or, during fitting, of JAX."""
@@ -105,6 +106,6 @@ def fitted(name: str, **features: Sequence[str]) -> Network:
     return Network({layer: np.array(weights, np.float32) for layer, weights in stored["layers"].items()})
 
 
-def probability(logits: NDArray[np.floating]) -> NDArray[np.floating]:
+def probability(logits: Floats) -> Floats:
     """The logistic function, in a form that cannot overflow."""
     return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))

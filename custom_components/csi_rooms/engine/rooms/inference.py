@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from ..nn.network import fitted, probability
-from ..preprocessing.grid import Floats
 from ..preprocessing.scene import Scene
+from ..types.arrays import Floats
 from ..types.records import ReceiverSite, Visit
 from . import placing
 from .inputs import Evidence, Strip, View, describe, relations, sort_views, sort_visits

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.ndimage import grey_opening
 
-from ..preprocessing.grid import Floats
 from ..preprocessing.scene import Scene, filled
+from ..types.arrays import Floats
 from ..types.records import ReceiverSite, Visit
 from .link_features import Disturbance, Measurement, disturbance, mean_parts, measurement
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..preprocessing.activity import Activity, Part
-from ..preprocessing.grid import Floats
 from ..preprocessing.scale import Trait
+from ..types.arrays import Floats
 
 ACTIVITY_RANGE = (-12, 6)
 """Activity is the logarithm of a variance over its usual peak. Beyond this range, it is a fault of the radio."""
