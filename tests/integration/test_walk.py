@@ -23,6 +23,7 @@ from custom_components.csi_rooms.placement.walked_rooms import KEPT_PER_AREA
 async def hurried(rig, engine, idle_collector, monkeypatch):
     """Waits until the collector pings fast, or does not. `rig.stroll(area, seconds)` passes that time in a room."""
     monkeypatch.setattr(walk, "FETCH_SECONDS", 0.5)
+    monkeypatch.setattr(walk, "RESPONSES_SECONDS", 0.5)
     monkeypatch.setattr(walk, "LAST_WINDOWS_SECONDS", 0)
     ahead = timedelta()
     monkeypatch.setattr(walk, "_now", lambda: (dt_util.utcnow() + ahead).timestamp())

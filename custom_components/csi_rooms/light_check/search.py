@@ -89,7 +89,7 @@ class Search:
         while await self._settle(suspects) and fruitless < MAX_FRUITLESS_RESCANS:
             # A light that lags behind its own report gets its tap too late, unless the scan is slow.
             suspects = await self._rescan(queue, slowly=fruitless > 0)
-            fruitless += not suspects
+            fruitless = 0 if suspects else fruitless + 1
 
     async def _rescan(self, queue: deque[Candidate], *, slowly: bool) -> list[Candidate]:
         """Goes once round the queue, until a light has been tapped for twice: in its batch, and then alone."""

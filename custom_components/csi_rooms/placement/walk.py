@@ -37,6 +37,10 @@ LAST_WINDOWS_SECONDS = 3
 """The wait until the windows of the last room have closed."""
 LEASE_SECONDS = 30
 """The fast pinging that receivers are asked for at a time, so that it ends even if we die."""
+MAX_SILENT_SHARE = 0.2
+"""A hiccup of a few seconds need not cost a room."""
+RESPONSES_SECONDS = 4.0
+"""Between two runs of the network for the live view, which is the costliest thing in a walk."""
 ANYONE = Person()
 
 
@@ -63,7 +67,14 @@ class CurrentRoom:
     """With the end that is planned."""
     redo: bool
     silent_before: frozenset[str]
-    interrupted: bool = False
+    silent: bool = False
+    """A receiver that was delivering when the room began is silent now."""
+    silent_seconds: float = 0.0
+
+    @property
+    def interrupted(self) -> bool:
+        """Whether too much of the room has gone unheard for it to count."""
+        return self.silent or self.silent_seconds > MAX_SILENT_SHARE * (self.room.end - self.room.start)
 
 
 class Walk:
@@ -159,7 +170,11 @@ class Walk:
         self._async_leave()
         self._tasks = [
             self._entry.async_create_background_task(self._hass, self._async_repeat(*job), f"{DOMAIN} walk")
-            for job in ((self._async_fetch, FETCH_SECONDS), (self._async_listen, LIVE_POLL_SECONDS))
+            for job in (
+                (lambda: self._receivers.async_walk(LEASE_SECONDS), FETCH_SECONDS),
+                (self._async_measure, RESPONSES_SECONDS),
+                (self._async_listen, LIVE_POLL_SECONDS),
+            )
         ]
 
     @callback
@@ -198,7 +213,9 @@ class Walk:
             # The timer is steady, and the clock may not be.
             room = replace(current.room, end=min(_now(), current.room.end))
             picked_by_mistake = room.end - room.start < min(current.room.end - room.start, ROOM_SECONDS) / 2
-            if keep and not (picked_by_mistake or current.interrupted):
+            if keep and current.interrupted:
+                self.interrupted.add(room.area_id)
+            elif keep and not picked_by_mistake:
                 earlier = self._store.state.walked
                 redone = [other for other in earlier if current.redo and other.area_id == room.area_id]
                 self._replaced += redone
@@ -318,8 +335,7 @@ class Walk:
                 reported = True
             await asyncio.sleep(pause_seconds)
 
-    async def _async_fetch(self) -> None:
-        await self._receivers.async_walk(LEASE_SECONDS)
+    async def _async_measure(self) -> None:
         if current := self.current:
             responses = await self.feedback.async_responses(current.room.start)
             if self.current is current:
@@ -330,10 +346,9 @@ class Walk:
         feedback = self.feedback
         before = feedback.heard, feedback.silent
         feedback.async_note_live(await self._receivers.async_live())
-        current, all_stopped = self.current, feedback.deaf or not self._receivers.working
-        if current and not current.interrupted and (all_stopped or feedback.silent - current.silent_before):
-            current.interrupted = True
-            self.interrupted.add(current.room.area_id)
-            self._changes.async_notify()
+        if current := self.current:
+            all_stopped = feedback.deaf or not self._receivers.working
+            current.silent = all_stopped or bool(feedback.silent - current.silent_before)
+            current.silent_seconds += LIVE_POLL_SECONDS * current.silent
         if before != (feedback.heard, feedback.silent):
             self._progress.async_notify()
