@@ -1,5 +1,5 @@
 name: CSI Rooms collector
-version: "0.1.0"
+version: "0.2.0"
 slug: csi_rooms
 description: Measures how people disturb your devices' Wi-Fi, so that CSI Rooms can find each device's room
 arch: [aarch64, amd64]

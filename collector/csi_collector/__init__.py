@@ -1,3 +1,3 @@
 """The collector: turns Wi-Fi frames into a few numbers per link and window. It knows nothing of rooms."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -9,7 +9,7 @@ rules:
   common-modules:
     status: done
     comment: >-
-      The base entities are in entity.py. Each coordinator is named for its job: collector.py and movement.py.
+      The base entities are in entity.py, and the one coordinator is receivers/collector/coordinator.py.
   config-flow-test-coverage: done
   config-flow: done
   dependency-transparency: done
@@ -33,7 +33,7 @@ rules:
   test-before-setup:
     status: exempt
     comment: >-
-      One entry holds all of a home's collectors and its history, and must load while any of them is down. The
+      One entry holds all of a home's receivers and its history, and must load while any of them is down. The
       status sensor, Repairs and reauthentication report a collector that cannot be used.
   unique-config-entry: done
 
@@ -50,11 +50,7 @@ rules:
   log-when-unavailable: done
   parallel-updates: done
   reauthentication-flow: done
-  test-coverage:
-    status: todo
-    comment: >-
-      The flows' three modules are fully covered. That every other module is above 95% has not been measured, and
-      nothing enforces it.
+  test-coverage: done
 
   # Gold
   devices: done
@@ -63,7 +59,7 @@ rules:
   discovery:
     status: done
     comment: >-
-      The app is discovered through the Supervisor. A collector that runs on its own does not announce itself.
+      The app is discovered through the Supervisor, and ESPHome nodes are found as they appear. A collector that runs on its own does not announce itself.
   docs-data-update: done
   docs-examples: done
   docs-known-limitations: done
@@ -95,6 +91,6 @@ rules:
   async-dependency:
     status: done
     comment: >-
-      The collector's client is client.py, on aiohttp. The engine runs in the executor.
+      The collector's client is receivers/collector/client.py, on aiohttp. The engine runs in the executor.
   inject-websession: done
   strict-typing: done

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from .assignment.view import Hearing
 from .engine import Status
-from .placement.walk import Phase
+from .placement.walk_state import Phase
 from .receivers.protocol import Trouble
 from .runtime import Runtime
 

@@ -22,10 +22,11 @@ from unittest.mock import AsyncMock, patch
 import homeassistant  # noqa: F401  (first, as it makes voluptuous an alias of probatio)
 import numpy as np
 from homeassistant import loader
-from homeassistant.core import HomeAssistant
+from homeassistant.core import HomeAssistant, ServiceCall
 from homeassistant.helpers import area_registry as ar
 from homeassistant.helpers import device_registry as dr
 from homeassistant.helpers import entity_registry as er
+from homeassistant.helpers.json import json_bytes
 from homeassistant.setup import async_setup_component
 
 from csi_rooms_simulator.home import mac_address, random_home
@@ -65,7 +66,7 @@ def pages(devices: int, seconds: int, each: int) -> Iterator[Any]:
         rows["start"] += at - at % SIMULATED
         for column in ("level", "variance", "shape"):
             rows[column] *= rng.lognormal(0, 0.02, rows[column].shape)
-        yield ours("receivers.collector.models").Page(records.Windows(links, rows), (), str(at), False, False)
+        yield ours("history.page").Page(records.Windows(links, rows), (), str(at))
 
 
 @asynccontextmanager
@@ -79,12 +80,16 @@ async def home_assistant(devices: int) -> AsyncIterator[tuple[HomeAssistant, Any
             for number in range(devices):
                 connections = {(dr.CONNECTION_NETWORK_MAC, mac_address(number + 1))}
                 device = dr.async_get(hass).async_get_or_create(
-                    config_entry_id=other.entry_id, connections=connections, name=f"Device {number}"
+                    config_entry_id=other.entry_id,
+                    connections=connections,
+                    name=f"Room {number // EACH % ROOMS} lamp {number}" if number % 2 else f"Device {number}",
                 )
                 if number % EACH == 0:
                     area = ar.async_get(hass).async_get_or_create(f"Room {number // EACH % ROOMS}")
                     dr.async_get(hass).async_update_device(device.id, area_id=area.id)
-                for part in range(10):
+                light = er.async_get(hass).async_get_or_create("light", "other", str(number), device_id=device.id)
+                hass.states.async_set(light.entity_id, "on")
+                for part in range(9):
                     er.async_get(hass).async_get_or_create("sensor", "other", f"{number} {part}", device_id=device.id)
             with patch.multiple(
                 "homeassistant.components.http.HomeAssistantHTTP", async_bind=AsyncMock(), start=AsyncMock()
@@ -130,6 +135,7 @@ async def speed(devices: int, days: int) -> None:
             await asyncio.sleep(0)
             began, holds.longest = time.process_time(), 0
             await job
+            await hass.async_block_till_done()
             for _ in range(3):
                 await asyncio.sleep(0)
             print(
@@ -147,16 +153,38 @@ async def speed(devices: int, days: int) -> None:
         await timed("set-up, with a full history", hass.config_entries.async_setup(entry.entry_id))
         home = entry.runtime_data
         await act("regroup")
-        print(f"  {len(home.areas.written())} devices placed from {home.history.size / 1e6:.0f} MB")
+        print(f"  {len(home.ledger.ours())} devices placed from {home.history.size / 1e6:.0f} MB")
         home.grouping.async_stop()  # Each action below would otherwise be followed by another grouping.
         device_id = home.devices.by_mac(mac_address(2)).id
         await act("set_area", device_id=device_id, area_id="room_1")
         await act("ignore", device_id=device_id)
         await act("link", device_id=device_id, mac="02:00:00:00:00:01")
+        await act("mark_moved", device_id=device_id)
         await act("undo")
-        await act("cancel_walk")
+        await act("release")
+        suggested = [device.id for device in home.devices if device.suggested_area or device.owner == "us"]
+        print(f"  accepting {len(suggested)} at once")
+        await act("set_area", device_id=suggested)
+        await act("take_back")
+
+        async def obey(call: ServiceCall) -> None:
+            hass.states.async_set(call.data["entity_id"], call.service.removeprefix("turn_"))
+
+        async def change() -> None:
+            home.changes.async_notify()
+
+        async def open_panel() -> None:
+            ours("panel.feed").Feed(hass, json_bytes).async_close()
+
+        for service in ("turn_on", "turn_off"):
+            hass.services.async_register("light", service, obey)
+        await act("check_lights", area_id="room_1")
+        await timed("ten seconds of the light check", asyncio.sleep(10))
+        await act("stop_light_check")
+        await timed("any other change", change())
+        await timed("opening the panel", open_panel())
         await timed("diagnostics", ours("diagnostics").async_get_config_entry_diagnostics(hass, entry))
-        await timed("a recording's download", ours("history.export").async_record(home))
+        await timed("a recording's download", ours("panel.export").async_record(home))
 
 
 def counter(path: str, name: str) -> int:
@@ -175,7 +203,7 @@ async def disk(devices: int, days: int) -> None:
         for minute, page in enumerate(pages(devices, days * DAY, 60), 1):
             await home.history.async_add("collector", page)
             if minute % 60 == 0:
-                await home.saved.async_flush()  # As if each hourly grouping changed the engine's memory.
+                await home.store.async_flush()  # As if each hourly grouping changed the engine's memory.
             if minute % 1440 == 0:
                 await home.grouping.async_run()
                 ctypes.CDLL(None).malloc_trim(0)  # glibc holds on to freed memory, in each thread that has grouped.

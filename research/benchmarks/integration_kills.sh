@@ -2,7 +2,7 @@
 # Kills Home Assistant 50 times, or as often as the first argument says, and checks the history and the areas.
 # That Home Assistant is a clean one: it has the manifest's requirements, and nothing else of this project's.
 set -euo pipefail
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../.."
 scripts/setup
 export PATH=$PWD/.venv/bin:$PATH
 clean=$(mktemp -d)

@@ -1,6 +1,6 @@
 """A Home Assistant process that has only a copy of the integration, and is killed outright again and again.
 
-benchmarks/integration_kills.sh sets KILLS and HOME_ASSISTANT_PYTHON for a long run in a clean environment.
+research/benchmarks/integration_kills.sh sets KILLS and HOME_ASSISTANT_PYTHON for a long run in a clean environment.
 """
 
 import asyncio

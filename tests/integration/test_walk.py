@@ -15,7 +15,7 @@ from csi_rooms_simulator.record import record
 from csi_rooms_simulator.trials import START
 from custom_components.csi_rooms.panel.views import home_view, live_view
 from custom_components.csi_rooms.placement import walk, walk_feedback
-from custom_components.csi_rooms.placement.walk import Phase
+from custom_components.csi_rooms.placement.walk_state import Phase
 from custom_components.csi_rooms.placement.walked_rooms import KEPT_PER_AREA
 
 

@@ -8,7 +8,7 @@ from homeassistant.util import dt as dt_util
 from ..assignment.questions import guess_area, unnamed_groups
 from ..assignment.readiness import readiness
 from ..light_check.check import LightCheck
-from ..placement.walk import Phase
+from ..placement.walk_state import Phase
 from ..runtime import Runtime
 from ..status import home_status
 

@@ -2,8 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import replace
 from typing import Any
 
 from homeassistant.config_entries import ConfigEntry
@@ -23,7 +22,8 @@ from ..store import HomeStore, WalkedRoom
 from ..tasks import async_see_through
 from .grouping import Grouping
 from .walk_feedback import WalkFeedback
-from .walked_rooms import ROOM_SECONDS, newest
+from .walk_state import CurrentRoom, Phase
+from .walked_rooms import ROOM_SECONDS, async_edit_room, newest
 from .walker import Person, Walker
 
 MIN_ROOM_SECONDS = 5
@@ -37,8 +37,6 @@ LAST_WINDOWS_SECONDS = 3
 """The wait until the windows of the last room have closed."""
 LEASE_SECONDS = 30
 """The fast pinging that receivers are asked for at a time, so that it ends even if we die."""
-MAX_SILENT_SHARE = 0.2
-"""A hiccup of a few seconds need not cost a room."""
 RESPONSES_SECONDS = 4.0
 """Between two runs of the network for the live view, which is the costliest thing in a walk."""
 ANYONE = Person()
@@ -46,35 +44,6 @@ ANYONE = Person()
 
 def _now() -> float:
     return dt_util.utcnow().timestamp()
-
-
-class Phase(StrEnum):
-    """How far a walk has come."""
-
-    IDLE = "idle"
-    READY = "ready"
-    """Waiting for a room to be picked."""
-    WALKING = "walking"
-    FINISHING = "finishing"
-    DONE = "done"
-
-
-@dataclass(slots=True)
-class CurrentRoom:
-    """The room that is being walked."""
-
-    room: WalkedRoom
-    """With the end that is planned."""
-    redo: bool
-    silent_before: frozenset[str]
-    silent: bool = False
-    """A receiver that was delivering when the room began is silent now."""
-    silent_seconds: float = 0.0
-
-    @property
-    def interrupted(self) -> bool:
-        """Whether too much of the room has gone unheard for it to count."""
-        return self.silent or self.silent_seconds > MAX_SILENT_SHARE * (self.room.end - self.room.start)
 
 
 class Walk:
@@ -245,17 +214,7 @@ class Walk:
             else:
                 self._async_leave(keep=False)
             return room
-        if (found := next((room for room in self._store.state.walked if room.id == room_id), None)) is None:
-            raise refusal("unknown_walked_room")
-        renamed = (replace(found, area_id=area_id),) if area_id else ()
-        await self._store.async_commit(
-            lambda state: replace(
-                state,
-                walked=tuple(new for old in state.walked for new in (renamed if old.id == room_id else (old,))),
-                walked_every_room=state.walked_every_room if area_id else False,
-            )
-        )
-        return found
+        return await async_edit_room(self._store, room_id, area_id)
 
     @callback
     def _async_abandon(self) -> None:

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from ..engine import Visit
-from ..store import WalkedRoom
+from ..errors import refusal
+from ..store import HomeStore, WalkedRoom
 
 ROOM_SECONDS = 45
 """Long enough to pass every device in a room."""
@@ -27,3 +29,18 @@ def newest(rooms: Iterable[WalkedRoom]) -> tuple[WalkedRoom, ...]:
 def as_visits(rooms: Iterable[WalkedRoom]) -> tuple[Visit, ...]:
     """What the engine is told of them."""
     return tuple(Visit(room.start, room.end, room.area_id, guided=True) for room in newest(rooms))
+
+
+async def async_edit_room(store: HomeStore, room_id: str, area_id: str | None) -> WalkedRoom:
+    """Gives a remembered room another area or, with None, forgets it. Returns the room as it was."""
+    if (found := next((room for room in store.state.walked if room.id == room_id), None)) is None:
+        raise refusal("unknown_walked_room")
+    renamed = (replace(found, area_id=area_id),) if area_id else ()
+    await store.async_commit(
+        lambda state: replace(
+            state,
+            walked=tuple(new for old in state.walked for new in (renamed if old.id == room_id else (old,))),
+            walked_every_room=state.walked_every_room if area_id else False,
+        )
+    )
+    return found
