@@ -1,6 +1,7 @@
 """Every language has all that English has, and works through Home Assistant's own agent."""
 
 import re
+from pathlib import Path
 from string import Formatter
 
 import pytest
@@ -12,111 +13,7 @@ from custom_components.csi_rooms.voice.understanding import understand_answer, u
 from tests.integration.assist.house import Light, Satellite
 
 FILES = {path.stem: load_yaml_dict(path) for path in sorted(FOLDER.glob("*.yaml"))}
-SAMPLES = {
-    "en": {
-        "rooms": "Kitchen, Hall",
-        Act.NAMING: "This is the kitchen, we are in the kitchen",
-        Act.CALLING: "call this room the kitchen",
-        Act.BEHIND: "Could you turn off the lighting behind me",
-        Act.PLAIN_OFF: "lights out",
-        Act.HERE_OFF: "turn off the lights in here",
-        Act.PLAIN_ON: "switch the lamp on",
-        Act.YES: "yeah sure",
-        Act.NO: "no thanks",
-        Act.CANCEL: "nevermind",
-        Act.UNDO: "take that back",
-        Act.AM_IN: "I'm in the kitchen",
-        Act.WAS_IN: "I was in the hall, I came from the hall",
-        Act.ROOM_LIGHTS: "the lights in the hall",
-        Act.ROOM: "I mean the hall",
-    },
-    "de": {
-        "rooms": "Küche, Flur",
-        Act.NAMING: "Das ist die Küche, wir sind jetzt in der Küche",
-        Act.CALLING: "nenne diesen Raum Küche",
-        Act.BEHIND: "Schalte bitte die Beleuchtung hinter mir aus, Licht aus in dem Raum den ich gerade verlassen habe",
-        Act.PLAIN_OFF: "Licht aus, mach die Lampen aus",
-        Act.HERE_OFF: "mach hier das Licht aus",
-        Act.PLAIN_ON: "Licht an",
-        Act.YES: "ja genau",
-        Act.NO: "nein danke",
-        Act.CANCEL: "vergiss es",
-        Act.UNDO: "rückgängig machen",
-        Act.AM_IN: "ich bin jetzt in der Küche",
-        Act.WAS_IN: "ich war gerade im Flur, aus dem Flur",
-        Act.ROOM_LIGHTS: "das Flurlicht, das Küchenlicht",
-        Act.ROOM: "den Flur, im Flur",
-    },
-    "nl": {
-        "rooms": "Keuken, Gang",
-        Act.NAMING: "Dit is de keuken, we zijn in de keuken",
-        Act.CALLING: "noem deze kamer keuken",
-        Act.BEHIND: "Doe de verlichting achter me uit",
-        Act.PLAIN_OFF: "licht uit",
-        Act.HERE_OFF: "doe hier de lampen uit",
-        Act.PLAIN_ON: "doe het licht aan",
-        Act.YES: "ja graag, ja doe maar",
-        Act.NO: "nee bedankt",
-        Act.CANCEL: "laat maar zitten",
-        Act.UNDO: "maak dat ongedaan",
-        Act.AM_IN: "ik ben in de keuken",
-        Act.WAS_IN: "ik was op de gang, ik kom uit de gang",
-        Act.ROOM_LIGHTS: "het licht in de gang, de keukenlamp",
-        Act.ROOM: "de gang",
-    },
-    "fr": {
-        "rooms": "Cuisine, Entrée",
-        Act.NAMING: "C'est la cuisine, on est dans l\N{RIGHT SINGLE QUOTATION MARK}entrée",
-        Act.CALLING: "cette pièce s'appelle la cuisine",
-        Act.BEHIND: "Éteins l'éclairage derrière moi s'il te plaît",
-        Act.PLAIN_OFF: "éteins la lumière",
-        Act.HERE_OFF: "éteins les lampes ici",
-        Act.PLAIN_ON: "allume la lumière",
-        Act.YES: "oui merci, oui vas-y",
-        Act.NO: "non merci",
-        Act.CANCEL: "oublie",
-        Act.UNDO: "annule",
-        Act.AM_IN: "je suis dans la cuisine",
-        Act.WAS_IN: "j'étais dans l'entrée, je viens de l'entrée",
-        Act.ROOM_LIGHTS: "la lumière de l'entrée",
-        Act.ROOM: "l'entrée",
-    },
-    "es": {
-        "rooms": "Cocina, Pasillo",
-        Act.NAMING: "Esta es la cocina, estamos en la cocina",
-        Act.CALLING: "esta habitación se llama cocina",
-        Act.BEHIND: "Apaga las lámparas detrás de mí por favor",
-        Act.PLAIN_OFF: "apaga la luz",
-        Act.HERE_OFF: "apaga la luz de aquí",
-        Act.PLAIN_ON: "enciende las luces",
-        Act.YES: "¡Sí!, sí hazlo",
-        Act.NO: "no gracias",
-        Act.CANCEL: "da igual",
-        Act.UNDO: "deshazlo",
-        Act.AM_IN: "estoy en la cocina",
-        Act.WAS_IN: "estaba en el pasillo, vengo del pasillo",
-        Act.ROOM_LIGHTS: "la luz del pasillo",
-        Act.ROOM: "el pasillo",
-    },
-    "it": {
-        "rooms": "Cucina, Ingresso",
-        Act.NAMING: "Questa è la cucina, siamo nell'ingresso",
-        Act.CALLING: "questa stanza si chiama cucina",
-        Act.BEHIND: "Spegni la lampada dietro di me",
-        Act.PLAIN_OFF: "spegni la luce",
-        Act.HERE_OFF: "spegni le luci qui",
-        Act.PLAIN_ON: "accendi la luce",
-        Act.YES: "sì grazie, va bene",
-        Act.NO: "no grazie",
-        Act.CANCEL: "lascia stare",
-        Act.UNDO: "annulla",
-        Act.AM_IN: "sono in cucina",
-        Act.WAS_IN: "ero nell'ingresso, vengo dall'ingresso",
-        Act.ROOM_LIGHTS: "la luce dell'ingresso",
-        Act.ROOM: "l'ingresso",
-    },
-}
-"""Sentences for each act, joined by commas. The first room is where the speaker is, and the second the one left."""
+SAMPLES = {path.stem: load_yaml_dict(path) for path in Path(__file__).with_name("sentences").glob("*.yaml")}
 
 
 def placeholders(reply):
@@ -157,14 +54,14 @@ def test_a_language_with_more_plural_forms_needs_only_its_file():
 @pytest.mark.parametrize("code", FILES)
 async def test_each_act_is_understood(hass, area_registry, code):
     samples = dict(SAMPLES[code])
-    for name in samples.pop("rooms").split(", "):
+    for name in samples.pop("rooms"):
         area_registry.async_create(name)
     assert samples.keys() == set(Act)
     commands = (Act.NAMING, Act.CALLING, Act.BEHIND, Act.PLAIN_OFF, Act.HERE_OFF, Act.PLAIN_ON)
     await hass.async_add_executor_job(load_languages)
     for act, sentences in samples.items():
         understand = understand_command if act in commands else understand_answer
-        for sentence in sentences.split(", "):
+        for sentence in sentences:
             for language in (language_for(code), None):
                 heard = understand(hass, sentence, language)
                 assert heard, sentence
@@ -174,8 +71,8 @@ async def test_each_act_is_understood(hass, area_registry, code):
 
 @pytest.mark.parametrize("code", FILES)
 async def test_a_whole_exchange(house, rooms, code):
-    say = {act: sentences.split(", ")[0] for act, sentences in SAMPLES[code].items()}
-    (here, left), replies = SAMPLES[code]["rooms"].split(", "), FILES[code]["replies"]
+    say = {act: sentences[0] for act, sentences in SAMPLES[code].items()}
+    (here, left), replies = SAMPLES[code]["rooms"], FILES[code]["replies"]
     await house.speak(code)
     satellite, far = await house.add(Satellite, "Speaker"), await house.add(Light, "Far", left, is_on=True)
     await rooms.group(satellite, *[await house.add(Light, f"Spot {number}") for number in range(2)])
