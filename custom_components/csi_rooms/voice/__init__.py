@@ -42,9 +42,3 @@ async def async_start_voice(runtime: Runtime) -> None:
 
     entry.async_on_unload(movement.polls.async_add_listener(note_movement))
     entry.async_on_unload(forget)
-
-
-@callback
-def async_setup_voice(runtime: Runtime) -> None:
-    """Starts voice without waiting for it."""
-    runtime.entry.async_create_task(runtime.hass, async_start_voice(runtime))
