@@ -22,7 +22,7 @@ from csi_rooms_simulator.home import mac_address
 REPEATS = 7
 SETTLED = "new Promise((done) => setTimeout(() => requestAnimationFrame(() => setTimeout(done)), 200))"
 REMOUNT = (
-    """(panel) => panel.replaceWith(Object.assign(document.createElement(panel.localName), {hass: panel.model.hass}))"""
+    """(panel) => panel.replaceWith(Object.assign(document.createElement(panel.localName), {hass: panel.hass}))"""
 )
 
 
@@ -47,12 +47,12 @@ async def time_views(page: Page) -> None:
         return await busy() - before
 
     lamp = "panel.model.devices.find((device) => device.name === 'Floor lamp').id"
-    lists = "panel.toggle('chosen'); ['chosen', 'unheard', 'waiting'].forEach((name) => panel.toggle(`all ${name}`))"
+    lists = "['chosen', 'all chosen', 'all flashable', 'all suggested'].forEach((name) => panel.toggle(name))"
     for name, script, back in (
         ("open the panel", f"({REMOUNT})(panel)", ""),
-        ("redraw for a live update", "panel.set({})", ""),
-        ("search", "panel.set({search: 'light 1'})", "panel.set({search: ''})"),
-        ("open a device", f"panel.show({{device: {lamp}}})", "panel.show(null)"),
+        ("redraw for a live update", "panel.requestUpdate()", ""),
+        ("search", "panel.change({search: 'light 1'})", "panel.change({search: ''})"),
+        ("open a device", f"panel.sheets.open({{kind: 'device', id: {lamp}}})", "panel.sheets.close()"),
         ("list every device", lists, lists),
     ):
         times = []
@@ -61,7 +61,7 @@ async def time_views(page: Page) -> None:
             await run(back)
         report(name, median(times))
     await run(lists)
-    report("redraw with every device listed", median([await run("panel.set({})") for _ in range(REPEATS)]))
+    report("redraw with every device listed", median([await run("panel.requestUpdate()") for _ in range(REPEATS)]))
 
 
 async def time_server(home: Instance) -> None:

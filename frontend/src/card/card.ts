@@ -91,7 +91,7 @@ class CsiRoomsCard extends HassElement {
     const shown = watched.filter((area) => !hideStill || sensors.get(area.area_id)?.state === "on");
     const headings = byFloor(this.hass, watched).length > 1;
     return html`<ha-card .header=${title}>
-      <div class="content">
+      <div class="content ${title ? "titled" : ""}">
         ${shown.length ? nothing : html`<p>${t(watched.length ? "card.all_still" : "card.empty")}</p>`}
         ${byFloor(this.hass, shown).map(
           ([floor, rooms]) => html`

@@ -24,7 +24,7 @@ export interface Device {
   owner: "us" | "person" | "nobody" | "cleared";
   ignored: boolean;
   hearing: "heard" | "listening" | "quiet" | "unheard" | "no_address" | "no_receiver" | "ignored";
-  cause?: Cause | null;
+
   /** The engine's verdict, and the area that the radio points to. */
   status: string | null;
   room: string | null;

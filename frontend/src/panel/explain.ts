@@ -2,7 +2,7 @@
 
 import { isKey, oneOf, percent, t } from "../common/localize.ts";
 import type { Cause, Device } from "./api.ts";
-import { isHeard, type Model } from "./model.ts";
+import { isHeard, isSilent, type Model } from "./model.ts";
 
 export interface Explanation {
   /** A few words, for a row of a list. */
@@ -26,9 +26,10 @@ export const explainCause = ({ cause, placeholders }: Cause): Explanation =>
   pair(`cause.${cause}`, placeholders) ?? { brief: t("cause.unknown"), full: t("cause.unknown.text") };
 
 /** Why a device that has a Wi-Fi address is not heard well enough, unless it is. */
-export function silence({ hearing, cause }: Device): Explanation | undefined {
-  if (hearing !== "unheard" && hearing !== "quiet") return undefined;
-  return explainCause(cause ?? { cause: hearing === "quiet" ? hearing : "unknown", placeholders: {} });
+export function silence(model: Model, device: Device): Explanation | undefined {
+  if (!isSilent(device)) return undefined;
+  const general = device.hearing === "quiet" ? "quiet" : "unknown";
+  return explainCause(model.causes.get(device.id) ?? { cause: general, placeholders: {} });
 }
 
 function withoutRoom(model: Model, device: Device): Explanation {
@@ -39,7 +40,7 @@ function withoutRoom(model: Model, device: Device): Explanation {
     const kind = device.light ? "light" : "speaker";
     return { brief: t(`device.${kind}`), full: t(`device.${kind}.text`) };
   }
-  if (!isHeard(device)) return silence(device) ?? { brief: t("device.manual"), full: t("device.manual.text") };
+  if (!isHeard(device)) return silence(model, device) ?? { brief: t("device.manual"), full: t("device.manual.text") };
   const rooms = oneOf(device.candidates.slice(0, 2).map(model.areaName));
   return (
     (device.status === "between_rooms" && rooms ? pair("status.between", { rooms }) : undefined) ??

@@ -6,6 +6,7 @@ import { DOMAIN } from "../common/hass.ts";
 import { Subscription } from "../common/subscription.ts";
 import type { MovementUpdate } from "./api.ts";
 import type { App } from "./app.ts";
+import { isSilent } from "./model.ts";
 import type { Reception, ReceptionUpdate } from "./receivers/api.ts";
 import { Traces } from "./trace.ts";
 
@@ -17,13 +18,23 @@ export class Live {
   readonly movement = new Traces();
   thresholds: Record<string, number> = {};
 
-  constructor(host: LitElement & Pick<App, "hass" | "sheets">, showsReceivers: () => boolean) {
+  constructor(host: LitElement & App, showsReceivers: () => boolean) {
+    // The same subscription says why a device is not heard.
+    const explainsSilence = () => {
+      const { shown } = host.sheets;
+      const device = shown?.kind === "device" ? host.model.device(shown.id) : undefined;
+      return device ? isSilent(device) : host.tour.step === "prepare" && Boolean(host.model.walk);
+    };
     new Subscription<ReceptionUpdate>(
       host,
-      () => (showsReceivers() ? { type: `${DOMAIN}/receivers/subscribe` } : undefined),
+      () => (showsReceivers() || explainsSilence() ? { type: `${DOMAIN}/receivers/subscribe` } : undefined),
       (update) => {
-        if ("trace" in update) this.disturbance.add(update.trace.values);
-        else this.reception = update;
+        if ("trace" in update) {
+          this.disturbance.add(update.trace.values);
+        } else {
+          this.reception = update;
+          host.model.causes = new Map(update.unheard.map((one) => [one.device_id, one]));
+        }
       },
     );
     new Subscription<MovementUpdate>(

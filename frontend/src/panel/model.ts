@@ -2,7 +2,7 @@
 
 import type { EntityEntry, Hass } from "../common/hass.ts";
 import { byName, t } from "../common/localize.ts";
-import type { Device, Home, LightCheck, Update, Walk } from "./api.ts";
+import type { Cause, Device, Home, LightCheck, Update, Walk } from "./api.ts";
 
 /** A device gets the icon of the first of these domains that it has an entity in. */
 const ICONS = Object.entries({
@@ -37,9 +37,14 @@ export type Standing =
 /** Whether the radio can say anything about a device. */
 export const isHeard = (device: Device): boolean => device.hearing === "heard" || device.hearing === "listening";
 
+/** Whether a device has a Wi-Fi address, from which too little arrives. */
+export const isSilent = (device: Device): boolean => device.hearing === "unheard" || device.hearing === "quiet";
+
 export class Model {
   /** Sorted by name. */
   devices: Device[] = [];
+  /** By device id: why it is not heard, as last told. */
+  causes = new Map<string, Cause>();
   #home: Update["home"] | undefined;
   #byId = new Map<string, Device>();
   #roomEndsAt = 0;
@@ -102,7 +107,7 @@ export class Model {
     if (this.#grouped.has(device.id)) return "grouped";
     if (device.can_flash && !device.never_flash) return "flashable";
     if (isHeard(device)) return "waiting";
-    return device.hearing === "unheard" || device.hearing === "quiet" ? "unheard" : "manual";
+    return isSilent(device) ? "unheard" : "manual";
   }
 
   withStanding(...standings: Standing[]): Device[] {

@@ -49,7 +49,7 @@ class CsiRoomsPanel extends HassElement implements App {
   readonly commands = new Commands(this);
   readonly sheets = new Sheets(this);
   readonly tour: Tour = new Tour(this);
-  readonly live = new Live(this, () => this.#showsReceivers);
+  readonly live: Live = new Live(this, () => this.#showsReceivers);
 
   #moment?: string;
   #tick?: number;

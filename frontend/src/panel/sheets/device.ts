@@ -65,7 +65,7 @@ function placeButton(app: App, device: Device): Content {
 
 export function deviceSheet(app: App, device: Device): SheetContent {
   const { brief, full } = explain(app.model, device);
-  const silent = silence(device)?.full;
+  const silent = silence(app.model, device)?.full;
   const date = device.moved_at && new Date(device.moved_at * 1000).toLocaleDateString(language());
   const likely = [device.suggested, ...device.options];
   const identify = flash(app, device);

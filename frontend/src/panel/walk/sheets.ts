@@ -39,7 +39,7 @@ export function finishWalkSheet({ hass, model, tour }: App): SheetContent {
     body: html`
       ${others.length ? html`<p>${t("finish.not_walked", { rooms: allOf(others.map((area) => area.name)) })}</p>` : nothing}
       <p class="quiet">${t("finish.text")}</p>
-      <div class="actions">
+      <div class="actions even">
         ${button("tonal", t("finish.no"), () => tour.finish(false))}
         ${button("tonal", t("finish.yes"), () => tour.finish(true))}
       </div>
