@@ -21,9 +21,7 @@ from csi_rooms_simulator.home import mac_address
 
 REPEATS = 7
 SETTLED = "new Promise((done) => setTimeout(() => requestAnimationFrame(() => setTimeout(done)), 200))"
-REMOUNT = (
-    """(panel) => panel.replaceWith(Object.assign(document.createElement(panel.localName), {hass: panel.hass}))"""
-)
+REMOUNT = """(panel) => panel.replaceWith(Object.assign(document.createElement(panel.localName), {hass: panel.hass}))"""
 
 
 def report(name: str, seconds: float) -> None:

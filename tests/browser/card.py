@@ -33,7 +33,9 @@ async def edits_the_card(home, page):
         return config["views"][0]["cards"] == [view["cards"][0] | {"title": "Bewegung"}]
 
     await until(saved, "the card to be saved")
-    await home.command("lovelace/config/save", url_path=DASHBOARD, config={"views": [{"cards": [{"type": f"custom:{CARD}"}]}]})
+    await home.command(
+        "lovelace/config/save", url_path=DASHBOARD, config={"views": [{"cards": [{"type": f"custom:{CARD}"}]}]}
+    )
 
 
 async def sees_the_card_as_a_guest(home, open_page, devices):

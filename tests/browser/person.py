@@ -15,18 +15,17 @@ TAP_TIMEOUT_MS = 500
 
 
 class Person:
-    """Taps late, misses or mistaps the flashes whose numbers are in `slips`, and answers each question rightly."""
+    """Taps late, overlooks or mistaps some flashes, and answers each question rightly."""
 
     def __init__(self, screen, rooms, slips=()):
-        """`rooms` has the true room of each light and speaker."""
-        self._screen, self._rooms, self._slips = screen, rooms, set(slips)
+        """`rooms` has the true room of each light and speaker. Each of `slips`, a room and a device, happens once."""
+        self._screen, self._rooms, self.slips = screen, rooms, set(slips)
         self._rng = random.Random(1)
         self._tap_button = screen.root.locator("button.tap")
         self._question = screen.root.locator("#question")
         self._room = None
         self._shown, self._confirmed = set(), set()
-        self._flashes = 0
-        self.slipped = 0
+        self.pointed_out = []
 
     @asynccontextmanager
     async def watching(self, home):
@@ -46,9 +45,8 @@ class Person:
         await asyncio.sleep(self._rng.uniform(*REACTION_SECONDS))
         if self._room is None or not await self._tap_button.is_visible():
             return
-        self._flashes += 1
-        slip = self._flashes in self._slips
-        self.slipped += slip
+        slip = (self._room, name) in self.slips
+        self.slips.discard((self._room, name))
         if (self._rooms[name] == self._room) != slip:
             if self._screen.keyboard:
                 await self._screen.page.keyboard.press("Space")
@@ -72,6 +70,9 @@ class Person:
         self._room = None
 
     async def _answer(self):
+        if await self._screen.root.locator(".lineup").is_visible():
+            await self._point_out()
+            return
         answers = self._screen.root.locator(".answers button")
         here = {name for name, room in self._rooms.items() if room == self._room}
         if await self._question.text_content() == self._screen.say("lights.ask.missing"):
@@ -86,3 +87,12 @@ class Person:
         await until(all_have_shown, "the lights to flash")
         self._confirmed |= (seen := self._shown & here)
         await self._screen.press(answers.nth(len(seen)))
+
+    async def _point_out(self):
+        """Taps each name that lights up while its light flashes somewhere else."""
+        lineup = self._screen.root.locator(".lineup")
+        for name in map(str.strip, await lineup.get_by_role("button").all_text_contents()):
+            if self._rooms[name] != self._room:
+                await expect(lineup.locator("[data-showing]")).to_have_text(name)
+                await self._screen.press(name, lineup)
+                self.pointed_out.append(name)

@@ -14,6 +14,8 @@ from tests.browser.person import Person
 from tests.browser.screen import MARKUP, PHONE, Screen
 
 ZIGBEE = {"Bulb 7": "Kitchen", "Bulb 12": "Living room"}
+SLIPS = [("Kitchen", "Bulb 7"), ("Kitchen", "Bulb 12")]
+"""In the kitchen, the person overlooks one bulb and taps for the other."""
 STILL_SECONDS = 8
 """As the first step asks: responses are measured against the quietest moments of the walk."""
 LISTED = (
@@ -96,12 +98,13 @@ async def test_from_the_config_flow_through_a_walk_to_turning_off_the_light(tmp_
         await sets_up(page, answers)
         await page.goto(f"{home.url}/csi-rooms")
         screen = Screen(page)
-        person = Person(screen, {name: room for name, room in truth.items() if "plug" not in name}, slips={2, 5})
+        person = Person(screen, {name: room for name, room in truth.items() if "plug" not in name}, SLIPS)
         async with following_walks(home, house):
             async with person.watching(home):
                 await walks_the_kitchen(screen, person)
                 await walks_the_living_room_under_a_wrong_name(screen, person)
-            assert person.slipped == 2
+            assert not person.slips
+            assert "Bulb 12" in person.pointed_out
 
             async def all_placed():
                 return truth.items() <= (await home.areas()).items()

@@ -85,14 +85,23 @@ export interface LightQuestion {
   final: boolean;
 }
 
+/** Lights that flash in turn, until the person has pointed out the `absent` ones that are not in the room. */
+export interface Lineup {
+  id: number;
+  devices: string[];
+  absent: number;
+  showing: string | null;
+}
+
 export interface LightCheck {
-  phase: "scanning" | "asking" | "done";
+  phase: "scanning" | "asking" | "lineup" | "done";
   area: string;
   done: number;
   total: number;
   kind: "light" | "speaker";
   taps: number;
   question: LightQuestion | null;
+  lineup: Lineup | null;
   found: string[];
   not_here: string[];
   unavailable: string[];

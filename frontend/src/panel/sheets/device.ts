@@ -55,7 +55,7 @@ function placeButton(app: App, device: Device): Content {
   if (device.ignored || device.portable || !(device.can_flash || canWalk)) return nothing;
   const place = () =>
     app.attempt(async () => {
-      if (device.area) await app.commands.act("mark_moved", { device_id: device.id });
+      if (device.area || !device.can_flash) await app.commands.act("mark_moved", { device_id: device.id });
       if (device.can_flash) await flash(app, device).run();
       else await app.tour.start(device.id);
     });

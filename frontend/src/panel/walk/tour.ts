@@ -187,6 +187,11 @@ export class Tour {
     return this.app.attempt(() => this.#act("answer_lights", { question_id: id, seen, missing }));
   }
 
+  /** Names a light of the lineup that is not in the room or, without one, says that they all are. */
+  pointOut(device?: string): Promise<boolean> {
+    return this.app.attempt(() => this.#act("point_out_light", { device_id: device }));
+  }
+
   /** `complete` says whether every room of the home has now been walked. */
   finish(complete?: boolean): Promise<boolean> {
     return this.app.attempt(async () => {
