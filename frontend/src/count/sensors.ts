@@ -1,5 +1,7 @@
 // The phone's microphone and accelerometer. Neither is open outside the life of a Sensors object.
 
+import { ScreenAwake } from "../common/awake.ts";
+
 /** Processing would flatten the differences between voices, and between near and far, that the count relies on. */
 const UNPROCESSED = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
 /** The resonances of the four stages of an eighth-order Butterworth low-pass filter. */
@@ -50,10 +52,9 @@ export class Sensors {
       this.#readings.push((timeStamp - began) / 1000, reading.x, reading.y ?? 0, reading.z ?? 0);
     };
     window.addEventListener("devicemotion", read, { signal });
-    (navigator as Partial<Navigator>).wakeLock?.request().then(
-      (lock) => this.#onClose(() => void lock.release()),
-      () => undefined,
-    );
+    const awake = new ScreenAwake();
+    awake.set(true);
+    this.#onClose(() => awake.set(false));
   }
 
   close(): void {

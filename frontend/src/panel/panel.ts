@@ -3,6 +3,7 @@
 import { html, nothing, unsafeCSS, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
 
+import { ScreenAwake } from "../common/awake.ts";
 import { icon, iconButton, notice, spinner, toolbar, type Content } from "../common/controls.ts";
 import { definePage, HassElement } from "../common/element.ts";
 import { describeError } from "../common/errors.ts";
@@ -53,6 +54,7 @@ class CsiRoomsPanel extends HassElement implements App {
 
   #moment?: string;
   #tick?: number;
+  #awake = new ScreenAwake();
   #resizing = new ResizeObserver(() => {
     const columns = 1 + COLUMN_WIDTHS.filter((width) => this.clientWidth >= width).length;
     if (columns !== this.screen.columns) this.change({ columns });
@@ -77,6 +79,7 @@ class CsiRoomsPanel extends HassElement implements App {
   override disconnectedCallback(): void {
     super.disconnectedCallback();
     this.#resizing.disconnect();
+    this.#awake.set(false);
   }
 
   change(changes: Partial<Screen>): void {
@@ -126,6 +129,8 @@ class CsiRoomsPanel extends HassElement implements App {
 
   protected override updated(changed: PropertyValues): void {
     super.updated(changed);
+    // A scan can go on for longer than a phone waits for a touch.
+    this.#awake.set(this.isConnected && this.tour.step === "room" && Boolean(this.tour.lights));
     clearTimeout(this.#tick);
     if (this.tour.step === "room" && this.isConnected) {
       this.#tick = window.setTimeout(() => this.requestUpdate(), TICK_MS);

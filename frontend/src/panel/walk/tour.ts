@@ -1,7 +1,7 @@
 // The guided walk as the person experiences it. In each room it runs two things that the integration keeps apart:
 // the radio's walk, if a receiver works, and the light check, if there is something to flash.
 
-import type { LitElement } from "lit";
+import type { LitElement, ReactiveController } from "lit";
 
 import type { Refusal } from "../../common/errors.ts";
 import type { CheckedRoom, Device, LightCheck, LightQuestion, Step, Walk } from "../api.ts";
@@ -39,14 +39,24 @@ function loadPlan(): Plan {
   };
 }
 
-export class Tour {
+export class Tour implements ReactiveController {
   plan: Readonly<Plan> = loadPlan();
   /** The step on this screen, for those that the integration's state does not tell. */
   #shown?: "prepare" | "pick" | "result" | "ended";
+  #wasTaken = false;
   #question?: { key: string; since: number };
 
   constructor(private readonly app: App & LitElement) {
+    app.addController(this);
     this.replan({});
+  }
+
+  hostUpdate(): void {
+    const { walk, lightCheck } = this.app.model;
+    // The integration's word that a walk has ended arrives a moment after its answer.
+    const over = this.#shown === "ended" && !walk && !lightCheck;
+    if (over || (this.taken && !this.#wasTaken)) this.#shown = undefined;
+    this.#wasTaken = this.taken;
   }
 
   /** Whether someone else is walking or checking lights. */
@@ -57,12 +67,7 @@ export class Tour {
 
   get step(): TourStep | undefined {
     const { status, walk, lightCheck } = this.app.model;
-    if (status !== "running" || this.taken) return undefined;
-    if (this.#shown === "ended") {
-      // The integration's word that it has ended arrives a moment after its answer.
-      if (!walk && !lightCheck) this.#shown = undefined;
-      return undefined;
-    }
+    if (status !== "running" || this.taken || this.#shown === "ended") return undefined;
     if (walk?.phase === "finishing") return "finishing";
     if (this.radio ?? this.lights) return "room";
     if (this.#shown) return walk?.phase === "done" ? "result" : this.#shown;
@@ -147,7 +152,7 @@ export class Tour {
       this.show("pick");
     });
 
-  /** With `redo`, the radio forgets the room's earlier walks once this one is done. */
+  /** With `redo`, this replaces what was learned in the room before. */
   async enter(area: string, { redo = false } = {}): Promise<void> {
     const { model } = this.app;
     // Only a walk's first step warns that lights will flash.
@@ -157,7 +162,9 @@ export class Tour {
     const radio = model.walk?.phase === "ready" || (redo && model.home.receiving);
     if (radio) await this.#act("walk_room", { area_id: area, seconds: placing && SHORT_WALK_SECONDS, redo });
     const worthFlashing = warned && flash && !placing && this.flashable.some((device) => !device.never_flash);
-    if (!radio || worthFlashing) await this.#check(area);
+    const recheck = redo && this.found(area).length > 0;
+    if (recheck) await this.#mendCheck(area);
+    if (!radio || worthFlashing || recheck) await this.#check(area);
     this.show("pick");
   }
 
@@ -230,12 +237,14 @@ export class Tour {
     const index = this.#checked.findLastIndex((room) => room?.area === area);
     const room = this.#checked[index];
     if (!room) return;
-    const { commands } = this.app;
+    const { commands, model } = this.app;
+    // A device that the person has put elsewhere since stays there.
+    const found = room.found.filter((id) => model.device(id)?.area === area);
     // The step is gone if the person has taken it back already.
     if (room.step_id) await commands.act("take_back", { step_id: room.step_id }).catch(() => undefined);
-    const data = { device_id: room.found, area_id: newArea };
-    const step = newArea && room.found.length ? await commands.ask<Step>("set_area", data) : undefined;
-    const mended = newArea ? { ...room, area: newArea, step_id: step?.step_id ?? null } : null;
+    const data = { device_id: found, area_id: newArea };
+    const step = newArea && found.length ? await commands.ask<Step>("set_area", data) : undefined;
+    const mended = newArea ? { found, area: newArea, step_id: step?.step_id ?? null } : null;
     this.replan({ mended: { ...this.plan.mended, [index]: mended } });
   }
 
