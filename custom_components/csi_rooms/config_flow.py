@@ -50,16 +50,14 @@ class CsiRoomsConfigFlow(CollectorSteps[ConfigFlowResult], ConfigFlow, domain=DO
     @override
     async def async_step_user(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
         """Asks for one confirmation. Nodes are found by themselves, so only a collector's owner fills anything in."""
-        if self._home_entry():
-            return await self.async_step_collector(user_input)
+        if user_input is None and self._home_entry():
+            return await self.async_step_collector()
         if user_input is not None and not any(user_input.get(key, "").strip() for key in (CONF_HOST, CONF_TOKEN)):
-            return await self._async_create_home()
+            return self.async_abort(reason="home_exists") if self._home_entry() else await self._async_create_home()
         return await self._async_ask("user", user_input, self.OPTIONAL_SCHEMA)
 
     async def async_step_collector(self, user_input: dict[str, Any] | None = None) -> ConfigFlowResult:
         """Asks where a collector for the existing home is."""
-        if user_input is not None and CONF_HOST not in user_input:  # Another flow has just made the home.
-            return self.async_abort(reason="home_exists")
         return await self._async_ask("collector", user_input)
 
     @override

@@ -171,3 +171,37 @@ async def test_options_take_effect(rig):
     )
     await rig.settle()
     assert (rig.home.devices.automatic, repr(rig.home.options["rooms"])) == (False, "4")
+
+
+@pytest.mark.parametrize("given", [{}, {"host": " ", "token": "", "port": 8737, "ssl": False}])
+async def test_the_home_is_set_up_with_no_receiver_in_one_confirmation(rig, idle_collector, given):
+    flows = rig.hass.config_entries.flow
+    other_tab = await flows.async_init(DOMAIN, context={"source": "user"})
+    assert (await submit(rig, given))["type"] == "create_entry"
+    assert (settings(rig), rig.state(STATUS)) == ([], "no_collector")
+    assert (await submit(rig, given, other_tab))["reason"] == "home_exists"
+
+    flow = await flows.async_init(DOMAIN, context={"source": "user"})
+    assert flow["step_id"] == "collector"
+    assert (await submit(rig, answers(idle_collector), flow))["reason"] == "collector_added"
+    assert settings(rig) == [answers(idle_collector, ssl=False)]
+
+
+@pytest.mark.parametrize(("given", "missing"), [({"host": "127.0.0.1"}, "token"), ({"token": "a-token"}, "host")])
+async def test_half_of_a_collectors_settings_is_pointed_out(rig, given, missing):
+    assert (await submit(rig, given))["errors"] == {missing: "required"}
+
+
+async def test_a_changed_certificate_is_confirmed_without_typing_the_token_again(rig, tmp_path):
+    with Collector(tmp_path, "--tls") as collector:
+        await submit(rig, {}, await submit(rig, answers(collector, ssl=True)))
+        (subentry,) = rig.entry.subentries.values()
+        pinned = dict(subentry.data)
+        rig.hass.config_entries.async_update_subentry(rig.entry, subentry, data=pinned | {"fingerprint": "00" * 32})
+        await rig.settle()
+        await rig.fetch()
+        (flow,) = rig.hass.config_entries.flow.async_progress()
+        (field,) = (await submit(rig, None, flow))["data_schema"].schema
+        flow = await submit(rig, {"token": field.description["suggested_value"]}, flow)
+        assert ((await submit(rig, {}, flow))["reason"], settings(rig)) == ("reauth_successful", [pinned])
+        await rig.unload()

@@ -53,7 +53,7 @@ class Bench:
         )
         self._open = [session for session in self._open if session not in outcome.closed]
         self.reports |= {session.mac: report for session, report in outcome.reports.items()}
-        self.pages += filter(None, [outcome.page])
+        self.pages += outcome.pages
         return outcome
 
     def hear(self, seconds, levels=None, *, profile=0, booted=0, flags=None, damage=bytes, **status):

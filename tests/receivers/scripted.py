@@ -61,10 +61,14 @@ class ScriptedNode:
             self.writer.write(status_packet(counter=int(time.monotonic() * 1e6) % 2**32, **self.status))
 
     async def hear(self, mac, seconds=30, level=-50):
-        """Sends a frame for each of the last seconds, and returns once they have arrived."""
+        """Sends a frame for each of the last seconds, and returns once they have been measured."""
         counters = (time.monotonic() - np.arange(seconds, 0, -1)) * 1e6
         self.writer.write(b"".join(frame_packets(mac, counters, [level] * seconds, still(seconds))))
-        await self.rig.until(lambda: self.rig.entry.runtime_data.receivers.nodes.roster.nodes[self.mac].session.inbox)
+        self.report(uptime_seconds=(mark := self.status.get("uptime_seconds", 0) + 1))
+        nodes = self.rig.home.receivers.nodes
+        async with asyncio.timeout(60):
+            while nodes.roster.nodes[self.mac].session.status.uptime_seconds != mark:
+                await nodes.async_live(1)
 
 
 async def until(rig, condition, seconds=60):

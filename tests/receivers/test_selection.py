@@ -19,11 +19,11 @@ def choose(selection, levels, now=0):
 
 def test_a_device_goes_to_the_nodes_that_hear_it_best_and_the_rest_try_again_later():
     selection = Selection()
-    assert choose(selection, {"a": -70, "b": -40, "c": -50, "d": -60, "e": -65, "f": -80}) == "bcde"
+    assert choose(selection, {"a": -70, "b": -40, "c": -50, "d": -60, "e": -65, "f": -80}) == "bcd"
     assert selection.to_ask("a", [LAMP], 128) == []
     choose(selection, {"b": -40, "c": -50, "d": -60, "e": -65}, RETRY_SECONDS + 1)
     assert selection.to_ask("a", [LAMP], 128) == [LAMP]
-    assert choose(selection, {"a": -45}, RETRY_SECONDS + 2) == "abcd"
+    assert choose(selection, {"a": -45}, RETRY_SECONDS + 2) == "abc"
 
 
 def test_a_faint_device_keeps_only_its_best_node():
@@ -32,13 +32,13 @@ def test_a_faint_device_keeps_only_its_best_node():
 
 def test_a_slightly_better_node_changes_nothing():
     selection = Selection()
-    choose(selection, dict.fromkeys("abcd", -60))
-    assert choose(selection, {"e": -56}) == "abcd"
+    choose(selection, dict.fromkeys("abc", -60))
+    assert choose(selection, {"e": -56}) == "abc"
 
 
 def test_a_device_that_roams_is_taken_up_by_the_nodes_on_its_new_channel():
     selection = Selection()
-    choose(selection, dict.fromkeys("abcd", -40))
+    choose(selection, dict.fromkeys("abc", -40))
     assert choose(selection, {"e": -70}, 40) == "e"
 
 
@@ -66,4 +66,4 @@ def test_only_the_chosen_links_are_measured_and_another_node_stands_in_for_one_t
     bench.disconnect(NODES[0])
     del levels[NODES[0]]
     bench.hear(20, levels)
-    assert {link.receiver for link in bench.windows().links} == {f"esphome/{node}" for node in NODES[:5]}
+    assert {link.receiver for link in bench.windows().links} == {f"esphome/{node}" for node in NODES[:4]}

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..engine import Link, Windows
 
-FULL_SCALE = math.log(30)
-"""Someone beside a receiver raises its links' variance about thirty-fold."""
-DEAD_ZONE = math.log(1.5)
-"""The variance of a single frame scatters by about this factor when nothing moves."""
+FULL_SCALE = math.log(15)
+"""The trace reaches 1 at this many times the dead zone. It only sets the picture's scale, and decides nothing."""
+DEAD_ZONE = math.log(3)
+"""When nothing moves, the variance of a single frame still scatters to about this many times the quiet level."""
 FALL, RISE = 0.25, 0.02
 """How fast a link's quiet level follows a lower and a higher variance, per second. It settles near the low end."""
 MIN_VARIANCE = {"rssi": 0.5}

@@ -1,14 +1,13 @@
 """The nodes' arithmetic, which runs in the executor: from all sessions' bytes to pages, reports and leases."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ...engine import Features, Link, Windows
+from ...engine import Windows
 from ...history.page import Page
-from ...measure.batch import Batch
 from ...measure.features import Spec
-from ...measure.pipeline import live_windows
 from ..report import Signal
+from .joint import JointPipeline, read_all
 from .selection import Selection
 from .session import Session
 from .stream import MAX_ADDRESSES, MAX_HOLD_SECONDS, Status
@@ -53,7 +52,7 @@ class NodeReport:
 class Outcome:
     """What one pass gave."""
 
-    page: Page | None = None
+    pages: list[Page] = field(default_factory=list)
     live: Windows | None = None
     heard: set[str] = field(default_factory=set)
     reports: dict[Session, NodeReport] = field(default_factory=dict)
@@ -61,15 +60,11 @@ class Outcome:
     """The ended sessions that hold nothing more."""
 
 
-def _windows(batch: Batch) -> Windows:
-    return Windows(tuple(Link(*name) for name in batch.links), batch.rows)
-
-
 class Measuring:
     """Holds what outlasts a session. Use one thread at a time."""
 
     def __init__(self, papers: Spec | None) -> None:
-        self._papers = papers
+        self._pipeline = JointPipeline(papers)
         self._selection = Selection()
         self._epoch_offset = 0.0
 
@@ -77,48 +72,45 @@ class Measuring:
         """Measure what has arrived, and do what the job asks."""
         # Noted before reading, since the event loop may add a session's last bytes and end it meanwhile.
         outcome = Outcome(closed=[session for session in job.sessions if session.ended])
-        batches = self._follow_clock(job)
+        jumped = abs(job.epoch - job.now - self._epoch_offset) > MAX_CLOCK_ERROR_SECONDS
+        if jumped:  # No window may straddle a jump of the system's clock.
+            self._take(job, outcome, unfinished=True)
+            self._pipeline.restart()
+            self._epoch_offset = job.epoch - job.now
         self._measure(job, outcome)
-        until = job.now + self._epoch_offset
-        for session in job.sessions:
-            if session in outcome.closed:
-                batches += session.pipeline.take(until, unfinished=True)
-            elif job.take:
-                batches += session.pipeline.take(until - SETTLE_SECONDS)
-        if batch := Batch.join(batches):
-            features = tuple(Features(Link(*name), *record) for name, record in batch.records)
-            outcome.page = Page(_windows(batch), features)
+        all_ended = len(outcome.closed) == len(job.sessions)
+        if job.take or all_ended:
+            self._take(job, outcome, unfinished=all_ended)
         if job.live_seconds:
-            pipelines = (session.pipeline for session in job.sessions)
-            outcome.live = _windows(live_windows(pipelines, until, job.live_seconds))
+            outcome.live = self._pipeline.live(job.now + self._epoch_offset, job.live_seconds)
         if job.review:
             outcome.reports = {session: self._report(session, job) for session in job.sessions}
         return outcome
 
-    def _follow_clock(self, job: Job) -> list[Batch]:
-        """No window may straddle a jump of the system's clock, so one ends them all."""
-        batches = []
-        if abs(job.epoch - job.now - self._epoch_offset) > MAX_CLOCK_ERROR_SECONDS:
-            for session in job.sessions:
-                batches += session.pipeline.take(job.now + self._epoch_offset, unfinished=True)
-                session.pipeline.restart()
-            self._epoch_offset = job.epoch - job.now
-        return batches
+    def _take(self, job: Job, outcome: Outcome, *, unfinished: bool) -> None:
+        if page := self._pipeline.take(job.now + self._epoch_offset - SETTLE_SECONDS, unfinished=unfinished):
+            outcome.pages.append(page)
 
     def _measure(self, job: Job, outcome: Outcome) -> None:
         watched, selection, choose = set(job.watched), self._selection, job.review
-        for session in job.sessions:
-            levels = session.read(watched)
-            outcome.heard.update(levels)
-            levels.pop(session.mac, None)  # A node's own link competes with nothing.
+        arrivals = read_all(job.sessions)
+        levels: dict[Session, dict[str, float]] = {session: {} for session in job.sessions}
+        for session, device, frames, level_dbm in (sender for some in arrivals for sender in some.senders):
+            if device in watched:
+                session.note(device, frames, level_dbm)
+                levels[session][device] = level_dbm
+        for session, heard in levels.items():
+            outcome.heard.update(heard)
+            heard.pop(session.mac, None)  # A node's own link competes with nothing.
             if session.retuned:
                 selection.forget(session.mac)
-            choose |= selection.hear(session.mac, levels, job.now)
+            choose |= selection.hear(session.mac, heard, job.now)
         if choose:
             selection.choose(watched, job.now)
-        for session in job.sessions:
-            devices = watched & {session.mac, *selection.chosen(session.mac)}
-            session.measure(devices, job.now, self._epoch_offset, walk=job.walk, papers=self._papers)
+        wanted: dict[Session, Collection[str]] = {
+            session: watched & {session.mac, *selection.chosen(session.mac)} for session in job.sessions
+        }
+        self._pipeline.add(arrivals, wanted, job.now, self._epoch_offset, job.walk)
         for session in outcome.closed:
             selection.forget(session.mac)
 

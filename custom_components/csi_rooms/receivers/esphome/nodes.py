@@ -36,8 +36,8 @@ WALK_SAVE_SECONDS = 30
 """Nodes keep nothing, so a walk's windows are written this often: a crash then costs less than one room."""
 NOTIFY_SECONDS = 15
 """Rates change all the time, and every notification recomputes all entities."""
-MAX_FRAMES_PER_SECOND = 280
-"""From all nodes in ordinary life. A frame takes about 130 bytes on the air, so with pings this stays under 50 kB/s."""
+MAX_FRAMES_PER_SECOND = 200
+"""From all nodes in ordinary life. With its share of headers and acknowledgements, a frame is 170 bytes on the air."""
 
 
 class Nodes:
@@ -209,9 +209,11 @@ class Nodes:
                 self._async_sum_up(job.now)
             if take:
                 self._taken_at = job.now
-            if outcome.page:
-                await self._history.async_add(SOURCE_ID, outcome.page)
-                self._deliver(outcome.page.windows)
+            for page in outcome.pages:
+                await self._history.async_add(SOURCE_ID, page)
+                self._deliver(page.windows)
+            if take and self._history.write_error and not self._walking:
+                await self._history.async_flush()  # Until a write succeeds, the history drops the nodes' windows.
             return outcome
 
     @callback

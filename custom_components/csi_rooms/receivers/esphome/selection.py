@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-MAX_NODES_PER_DEVICE = 4
-"""The engine counts up to three receivers for a device, and the fourth stands in while one restarts."""
+MAX_NODES_PER_DEVICE = 3
+"""The engine counts up to three receivers for a device. When one of them is lost, the next best takes its place."""
 MIN_LEVEL_DBM = -85.0
 """Close to an ESP32's noise floor, amplitudes are mostly noise. A device's best node is kept at any level."""
 HYSTERESIS_DB = 6.0

@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from ipaddress import IPv4Address, IPv4Network
 
 from ...const import LOGGER
-from ...measure.ping import STEP_SECONDS, EchoSocket, Schedule, pings_allowed
+from ...measure.ping import EchoSocket, Schedule, pings_allowed
 from ..protocol import PingState
 
+STEP_SECONDS = 0.2
+"""Waking the event loop costs more than a ping does, so each waking sends a fifth of a second's pings."""
 PRIVATE_NETWORKS = tuple(map(IPv4Network, ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")))
 """RFC 1918. Python's `is_private` also takes in loopback, link-local and reserved ranges."""
 
