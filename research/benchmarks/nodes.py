@@ -185,7 +185,8 @@ async def faults(folder: Path) -> None:
 
         async def status_is(wanted: bool) -> bool:
             await home.act("csi_rooms.regroup")
-            return ((await home.rest("GET", "/api/states/sensor.csi_rooms_status"))["state"] == "cannot_save") == wanted
+            status = await home.rest("GET", "/api/states/sensor.csi_rooms_status")
+            return bool(status["state"] == "cannot_save") == wanted
 
         async def walk(seconds: int) -> None:
             await home.act("csi_rooms.walk_room", area_id=area["area_id"], seconds=seconds)
