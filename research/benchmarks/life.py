@@ -34,7 +34,6 @@ RUNS_AFTER = (1, 2, 3, 6, 9, 12, 22, 31, 53, 82, 127)
 """Hours after an event, and again after unplugged devices come back. They fall at all times of day."""
 LATE_RUN_HOURS = 113
 PERIOD_HOURS = TIERS[-1].period_seconds // HOUR_SECONDS
-"""The first tier keeps all of so small a home, so only the last is applied."""
 
 
 class Change(NamedTuple):
@@ -77,7 +76,7 @@ class Story:
         for hour in range(self.hour, until):
             since = hour - self.event_hour
             heard: Any = (event if since >= 0 else EVENTS["nothing"]).hear(self.household, hour, since)
-            self.history[hour] = join(heard)
+            (self.history[hour],) = thin([join(heard)], TIERS[0], HOUR_SECONDS)
             first = hour + 1 - PERIOD_HOURS - TIERS[-1].after_seconds // HOUR_SECONDS
             if first >= 0 and first % PERIOD_HOURS == 0:
                 period = join([self.history.pop(old) for old in range(first, first + PERIOD_HOURS)])
@@ -157,7 +156,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
             totals[name].update(score(story, event))
             for one in story.changes if args.log else ():
                 if one.old or one.new != one.truth or one.device in story.household.pair[: event.movers]:
-                    print(f"{seed} {name} {one.hour - EVENT_HOUR:+} h {one.device[-2:]}", *one[2:], sep="; ", flush=True)
+                    print(
+                        f"{seed} {name} {one.hour - EVENT_HOUR:+} h {one.device[-2:]}", *one[2:], sep="; ", flush=True
+                    )
     for name, counts in totals.items():
         print(f"{EVENTS[name].title}:", ", ".join(f"{count} {what}" for what, count in counts.items()))
     print(f"{time.process_time():.0f} s of CPU time")

@@ -110,7 +110,7 @@ def regroup(folder: Path) -> None:
     stored = segments.scan(folder)
     visits = [Visit(*visit) for visit in json.loads((folder / "visits.json").read_text())]
     macs = {link.device for link in segments.read_windows(folder / stored[0].name).links}
-    print(f"{len(macs)} devices; {sum(segment.size for segment in stored) / MB:.0f} MB on disk")
+    print(f"{len(macs)} devices heard; {sum(segment.size for segment in stored) / MB:.0f} MB on disk")
     before, held, memory = resident("VmRSS"), dict[str, str](), None
     place = import_module("custom_components.csi_rooms.engine.auto").place  # scipy counts as ours
     for name in ("first", "second"):

@@ -14,6 +14,7 @@ from csi_rooms_engine.movement import live
 from csi_rooms_engine.nn import network
 from csi_rooms_engine.nn.network import Fit, Network
 from csi_rooms_engine.rooms.placing import FEATURES
+from csi_rooms_engine.screening import mobility
 
 from . import homes, mobile, movement, placing, weights
 from .cache import measured
@@ -49,7 +50,7 @@ RECIPES = (
         first_seed=300_000, homes=6000, steps=20_000, rate=0.006, builds_on="placing",
     ),
     Recipe(
-        "mobile", {}, mobile.measure_home, mobile.draw, mobile.loss,
+        "mobile", mobility.FEATURES, mobile.measure_home, mobile.draw, mobile.loss,
         first_seed=400_000, homes=6000, steps=3000, rate=0.005, batch=1,
     ),
 )  # fmt: skip

@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..types.arrays import Floats as Floats
-from ..types.arrays import Indices
+from ..types.arrays import Floats, Indices
 from ..types.records import Link, Windows
 from .thinning import sampling_rank
 

@@ -1,6 +1,6 @@
 """Scenes: one view's activity during guided walks or during ordinary life, and how much each moment of it tells."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -61,13 +61,6 @@ def set_scenes(views: Iterable[Activity]) -> list[Scene]:
     return scenes if scenes and scenes[0].together else []
 
 
-def share_columns(scenes: Sequence[Scene], total: int) -> list[Scene]:
-    """Return the best of each scene, with this many columns in all. What a short scene leaves goes to the others."""
-    sizes = np.sort([len(scene.rarity) for scene in scenes])
-    each = ((total - sizes.cumsum() + sizes) // np.arange(len(sizes), 0, -1)).max()
-    return [scene.best(int(each)) for scene in scenes]
-
-
 def filled(values: Floats) -> Floats:
     """Return (devices, columns) activity with a neutral guess in its gaps: the device's mean, following the home's."""
     heard = np.isfinite(values)
@@ -91,6 +84,8 @@ def _rarity(values: Floats) -> Floats:
     amplitudes /= np.linalg.norm(amplitudes, axis=0)
     total = np.cumsum(np.minimum(strength, 1), dtype=np.float64)  # Landmarks are spread evenly over the movement.
     landmarks = np.searchsorted(total, (np.arange(LANDMARKS) + 0.5) / LANDMARKS * total[-1])
-    distances = np.maximum(1 - amplitudes[:, landmarks].T @ amplitudes, 0)
-    frequency = np.exp(distances / -(BANDWIDTH * distances.mean() + 1e-6)).mean(0) + 1 / LANDMARKS
+    distances = amplitudes[:, landmarks].T @ amplitudes  # This is large, so it is worked on in place.
+    np.subtract(1, distances, out=distances).clip(0, out=distances)
+    distances /= -(BANDWIDTH * distances.mean() + 1e-6)
+    frequency = np.exp(distances, out=distances).mean(0) + 1 / LANDMARKS
     return np.asarray(np.log(frequency**-BALANCE * np.minimum(strength, FULL_STRENGTH)), np.float32)

@@ -31,8 +31,8 @@ class Tier(NamedTuple):
     """Of each hour, density / sqrt(links) minutes are kept: a larger home gets more rows, but not in proportion."""
 
 
-TIERS = (Tier(HOUR_SECONDS, HOUR_SECONDS, 330), Tier(24 * HOUR_SECONDS, 6 * HOUR_SECONDS, 70))
-"""The last day shows whether a device has moved, so it is kept more densely. With 30 links it is kept whole."""
+TIERS = (Tier(HOUR_SECONDS, HOUR_SECONDS, 280), Tier(24 * HOUR_SECONDS, 6 * HOUR_SECONDS, 45))
+"""The last day shows whether a device has moved, so it is kept more densely. With 20 links it is kept whole."""
 
 
 def sampling_rank(starts: NDArray[np.integer]) -> NDArray[np.float64]:

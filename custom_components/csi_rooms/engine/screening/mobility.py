@@ -50,7 +50,7 @@ def portable_chances(
     for rank in range(min(MAX_RECEIVERS, max(map(len, streams.values())))):
         # A device that fewer receivers hear keeps its last features, so that the home stays whole.
         spreads |= _spreads(grid, {one: own[rank] for one, own in streams.items() if rank < len(own)}, since, cuts)
-        own_logits = mobility(fitted("mobile"), _features(activity, spreads))
+        own_logits = mobility(fitted("mobile", **FEATURES), _features(activity, spreads))
         logits.append(np.where([rank < len(streams[device]) for device in activity.devices], own_logits, np.nan))
     return dict(zip(activity.devices, probability(np.nanmean(logits, 0)).tolist(), strict=True))
 
