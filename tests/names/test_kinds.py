@@ -48,7 +48,12 @@ ENGLISH = [
     ("Guest bath, Guest bathroom", "Guest bathroom fan", "Guest bath|Guest bathroom?"),
     ("Pantry, Porch", "Pantry and porch lights", "Pantry|Porch?"),
     ("Pantry, Porch, Hall", "Hall, pantry and porch", None),
+    ("Living room, Porch", "Lounge and porch lights", "Living room|Porch?"),
+    ("Basement, Living room", "Basement lounge lamp", "Basement?"),
+    ("Basement, Main bathroom, Guest bathroom", "Basement bathroom fan", "Basement?"),
     # Numbers and floors
+    ("1, 101", "Lamp 1", None),
+    ("1, 101", "Lamp 101", "101?"),
     ("Bedroom, Bedroom 2", "bedroom2_light", "Bedroom 2"),
     ("Bedroom, Bedroom 2", "Bedroom lamp 2", "Bedroom"),
     ("Bedroom 1, Bedroom 2", "Second bedroom fan", "Bedroom 2"),

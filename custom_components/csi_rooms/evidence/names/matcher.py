@@ -15,6 +15,8 @@ from .words import keys_of, split_words
 
 MAX_CHOICES = 2
 """A name that fits more areas than this says too little to ask about."""
+MIN_ROOM_NUMBER_DIGITS = 3
+"""A number such as 101 can be an area's whole name. A shorter one, found alone, more likely counts lamps."""
 
 
 @dataclass(frozen=True)
@@ -142,12 +144,13 @@ class Matcher:
         return self._readings[name]
 
     def _fits(self, name: Terms) -> list[Fit]:
-        # A number alone fits nothing, unless an area is called by nothing else.
         indices = {
             index
             for term in name
             for index in self._by_meaning.get(term.meaning, ())
-            if term.kind is not Kind.NUMBER or len(self._patterns[index].terms) == 1
+            if term.kind is not Kind.NUMBER
+            or self._patterns[index].has_room_word
+            or len(term.meaning) >= MIN_ROOM_NUMBER_DIGITS
         }
         return _best([found for index in sorted(indices) if (found := fit(self._patterns[index], name))])
 
@@ -159,6 +162,9 @@ class Matcher:
         if not fits:
             area_ids = self._implied(name)
             return _Reading(area_ids, speaks_of_place=bool(area_ids) or Kind.ROOM in kinds)
+        if Kind.CONJUNCTION not in kinds:
+            # "Basement lounge" is more likely in the Basement than in the Living room.
+            fits = [it for it in fits if it.grade is Grade.WHOLE] or fits
         area_ids = tuple(dict.fromkeys(it.pattern.area_id for it in fits))
         clear = any(it.grade > Grade.PART and not it.doubtful for it in fits)
         strong = clear and len(area_ids) == 1 and Kind.REMOTE not in kinds
