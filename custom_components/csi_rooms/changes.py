@@ -1,5 +1,6 @@
 """The one way to hear that something has changed."""
 
+import operator
 from collections.abc import Callable
 
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
@@ -45,16 +46,21 @@ class Changes:
             if listener in self._listeners:  # An earlier listener may have removed it.
                 listener()
 
-    def cached[T](self, compute: Callable[[], T]) -> Callable[[], T]:
-        """Wraps a function so that it runs again only after a change."""
-        results: dict[int, T] = {}
+    def cached[T](
+        self, compute: Callable[[], T], inputs: Callable[[], tuple[object, ...]] | None = None
+    ) -> Callable[[], T]:
+        """Wraps a function so that it runs again only after a change that has made its `inputs` other objects."""
+        results: list[T] = []
+        revision, last_inputs = -1, tuple[object, ...]()
 
         def read() -> T:
-            if (revision := self.revision) not in results:
-                value = compute()
-                results.clear()
-                results[revision] = value
-            return results[revision]
+            nonlocal revision, last_inputs
+            if revision != self.revision:
+                now, own = self.revision, inputs() if inputs else (object(),)
+                if not results or not all(map(operator.is_, own, last_inputs, strict=True)):
+                    results[:] = [compute()]
+                revision, last_inputs = now, own
+            return results[0]
 
         return read
 

@@ -20,6 +20,7 @@ async def test_a_stale_lease_gives_the_tv_nothing_of_the_lamp(rig, engine, lease
     rig.ids["tv"] = device(rig.hass, entry("webostv", host=IP), mac=WIRED, name="tv")
     lease(OTHER, IP)
     await rig.start()
+    await look_up(rig)
     await engine.answers({"lamp": Placement(Status.KNOWN, 1, "kitchen", 1.0)})
     assert (rig.view("tv").physical.ids, rig.where("tv")) == ((rig.ids["tv"],), None)
     assert (OTHER in rig.view("tv").physical.macs) == (lamp_is == "only tracked")
@@ -30,6 +31,7 @@ async def test_a_contradicted_guess_goes_with_the_area_that_rested_on_it(rig, en
     rig.ids["tv"], rig.macs["tv"] = device(rig.hass, entry("webostv", host=IP), mac=WIRED, name="tv"), OTHER
     lease(OTHER, IP)
     await rig.start()
+    await look_up(rig)
     await engine.answers({"tv": "Kitchen"})
     assert rig.where("tv") == "Kitchen"
     match cure:
@@ -53,6 +55,7 @@ async def test_a_guess_stands_while_the_network_says_nothing(rig, lease, entry):
     rig.ids["speaker"] = device(rig.hass, entry("wyoming", host=IP))
     lease(WIFI, IP)
     await rig.start()
+    await look_up(rig)
     rig.hass.config.components.remove("dhcp")
     await rig.restart()
     await look_up(rig)
@@ -63,6 +66,7 @@ async def test_linking_parts_two_devices_that_a_wrong_link_joined(rig):
     rig.add("lamp", "Kitchen", mac=OTHER)
     tv = rig.add("tv", mac=None, entities=["media_player"])
     await rig.start()
+    await look_up(rig)
     await rig.act("link", device_id=tv, mac=OTHER)
     assert rig.where("tv") == "Kitchen"
     await rig.act("link", device_id=tv, mac=WIFI)
@@ -74,6 +78,7 @@ async def test_a_device_is_linked_by_its_ip_address(rig, lease):
     lamp, cast = rig.add("lamp", mac=OTHER), rig.add("cast", mac=None)
     lease(WIFI, IP)
     await rig.start()
+    await look_up(rig)
     for ip, message in ("8.8.8.8", "not an IPv4 address in a home"), ("192.168.1.99", "Give its MAC"):
         with pytest.raises(ServiceValidationError, match=message):
             await rig.act("link", device_id=cast, ip=ip)

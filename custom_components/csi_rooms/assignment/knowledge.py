@@ -35,7 +35,7 @@ class Knowledge:
         self._inventory = inventory
         self._standings = standings
         self._learning = learning
-        self._premises = changes.cached(self._gather)
+        self._premises = changes.cached(self._gather, lambda: (standings.all(), store.state))
 
     def _by_mac(self) -> Iterator[tuple[str, Evidence]]:
         for device in self._inventory:

@@ -69,6 +69,8 @@ class Ledger:
         """The records that still hold, while their successors are being saved."""
         self._writing = asyncio.Lock()
         self._closed = False
+        self.stamp = object()
+        """Becomes another object at the end of each write."""
 
     @property
     def trusted(self) -> bool:
@@ -197,6 +199,7 @@ class Ledger:
                     {key: {"area": record.area, "pending": record.pending} for key, record in abandoned.items()}
                 )
                 self._async_notice(abandoned)
+                self.stamp = object()
                 self._changes.async_notify()
             return Outcome(made, made_step.id if made_step else None)
 

@@ -35,7 +35,11 @@ class Standings:
         self._inventory = inventory
         self._ledger = ledger
         self._latest = latest
-        self._all = changes.cached(lambda: {device.id: self._sum_up(device) for device in inventory})
+        self.all = changes.cached(
+            lambda: {device.id: self._sum_up(device) for device in inventory},
+            lambda: (inventory.devices, inventory.registries_stamp, store.state.devices, ledger.stamp, ledger.trusted),
+        )
+        """By device id. It is the same object for as long as nothing in it can have changed."""
 
     @property
     def trusted(self) -> bool:
@@ -44,7 +48,7 @@ class Standings:
 
     def of(self, device: PhysicalDevice) -> Evidence:
         """The evidence that needs neither the engine, nor names, nor use."""
-        return self._all()[device.id]
+        return self.all()[device.id]
 
     def in_doubt(self, device: PhysicalDevice) -> bool:
         """Whether the engine finds that a device is not, or not always, where a person put it."""

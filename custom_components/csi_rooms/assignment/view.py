@@ -148,7 +148,19 @@ class Devices:
         self._latest = latest
         self._names = names
         self._learning = learning
-        self._views = changes.cached(self._build)
+        self._decided = changes.cached(
+            self._decide,
+            lambda: (
+                standings.all(),
+                knowledge.premises(),
+                latest.result,
+                latest.premises,
+                names.matches,
+                names.current,
+                learning.suggestions,
+            ),
+        )
+        self._views = changes.cached(lambda: {own[0].id: self._view(*own) for own in self._decided()})
 
     @property
     def automatic(self) -> bool:
@@ -178,7 +190,7 @@ class Devices:
         """The devices that the engine puts in this group."""
         return [device for device in self if device.placement and device.placement.group == group]
 
-    def _build(self) -> dict[str, DeviceView]:
+    def _decide(self) -> list[tuple[PhysicalDevice, Evidence, Decision]]:
         current = self._latest.premises == self._knowledge.premises()
         may_write = self.automatic and self._names.current
         relays = {device.id: self._placement(device) for device in self._inventory if device.relay is not Relay.NO}
@@ -186,7 +198,7 @@ class Devices:
         radios = {key: placed for key, placed in relays.items() if placed and placed.status is not Status.KNOWN}
         crowds = crowded_rooms(radios.values())
         crowded = {key for key, placed in radios.items() if placed.room in crowds}
-        views = {}
+        decided = []
         for device in self._inventory:
             evidence = replace(
                 self._standings.of(device),
@@ -197,8 +209,8 @@ class Devices:
                 use=self._use_hint(device),
                 may_write=may_write,
             )
-            views[device.id] = self._view(device, evidence)
-        return views
+            decided.append((device, evidence, decide(evidence)))
+        return decided
 
     def _placement(self, device: PhysicalDevice) -> Placement | None:
         """The engine's answer, less what has been overtaken since it was given."""
@@ -233,7 +245,7 @@ class Devices:
         why = Why.USE_VOICE if learned.source == "voice" else Why.USE_MOVEMENT
         return Hint(why, (learned.area_id,), confidence=learned.confidence)
 
-    def _view(self, device: PhysicalDevice, evidence: Evidence) -> DeviceView:
+    def _view(self, device: PhysicalDevice, evidence: Evidence, decision: Decision) -> DeviceView:
         receptions = {mac: reception for mac in device.macs if (reception := self._receivers.reception(mac))}
         best = max(receptions.values(), key=lambda reception: reception.frames_per_second, default=None)
         heard_at = (mac for mac, reception in receptions.items() if reception.last_heard)
@@ -252,7 +264,7 @@ class Devices:
             frames_per_second=best.frames_per_second if best else 0.0,
             ping=ping,
             evidence=evidence,
-            decision=decide(evidence),
+            decision=decision,
         )
 
 

@@ -46,6 +46,8 @@ class Inventory:
         self._ips: dict[str, str] = {}
         self._built: _Catalogue | None = None
         self._built_from_links: object = None
+        self.registries_stamp = object()
+        """Becomes another object with each change to a registry."""
         self._catalogue = changes.cached(self._build)
         self._settled = Debouncer(
             hass, LOGGER, cooldown=REGISTRY_SETTLE_SECONDS, immediate=False, function=changes.async_notify
@@ -56,8 +58,12 @@ class Inventory:
         """Follows the registries until the entry is unloaded."""
 
         @callback
-        def changed(_event: Event[Any]) -> None:
-            self._built = None
+        def changed(event: Event[Any]) -> None:
+            self.registries_stamp = object()
+            device = dr.async_get(self._hass).async_get(event.data.get("device_id", ""))
+            # The commonest change, of a device's own area, leaves the physical devices as they are.
+            if not (isinstance(device, dr.DeviceEntry) and event.data.get("changes", {}).keys() == {"area_id"}):
+                self._built = None
             self._changes.async_invalidate()
             self._settled.async_schedule_call()
 
