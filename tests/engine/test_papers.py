@@ -141,7 +141,7 @@ def test_it_assigns_only_once_it_has_named_the_known_devices_rightly():
 
 
 def test_thinning_keeps_the_same_windows_in_any_order(monkeypatch):
-    monkeypatch.setattr(papers_table, "MOST_VALUES", 10_000)
+    monkeypatch.setattr(papers_table, "MAX_VALUES", 10_000)
     pieces = [
         Features(f.link, f.starts[at : at + 50], f.values[at : at + 50]) for f in home() for at in range(0, 300, 50)
     ]

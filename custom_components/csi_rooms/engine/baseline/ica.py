@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-SPARE_DIRECTIONS = 12
-POWER_ROUNDS = 7
-MOST_ROUNDS = 200
-TOLERANCE = 1e-4
+SPARE_DIRECTIONS, POWER_ROUNDS = 12, 7
+"""The oversampling and power iterations of the randomised decomposition, near scikit-learn's defaults."""
+MAX_ROUNDS, TOLERANCE = 200, 1e-4
+"""When FastICA stops. These are scikit-learn's defaults."""
 
 
 def pca(centred: NDArray[np.floating], components: int, rng: np.random.Generator) -> NDArray[np.float64]:
@@ -30,7 +30,7 @@ def fast_ica(centred: NDArray[np.floating], components: int, rng: np.random.Gene
     scores = pca(centred, components, rng)
     white = scores / scores.std(0)
     unmixing = _nearest_rotation(rng.standard_normal((white.shape[1],) * 2))
-    for _ in range(MOST_ROUNDS):
+    for _ in range(MAX_ROUNDS):
         slope = np.tanh(white @ unmixing.T)
         step = slope.T @ white / len(white) - (1 - slope**2).mean(0)[:, None] * unmixing
         unmixing, before = _nearest_rotation(step), unmixing

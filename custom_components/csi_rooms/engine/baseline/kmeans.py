@@ -5,8 +5,11 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 STARTS = 10
+"""Lloyd's algorithm finds only a local best, so it is run this many times."""
 SEED_TRIES = 3
-MOST_ROUNDS = 100
+"""Candidates for each centre. Greedy k-means++ usually takes 2 + log(k)."""
+MAX_ROUNDS = 100
+"""Only a safeguard: so few points settle within some rounds."""
 
 
 def kmeans(points: NDArray[np.float64], clusters: int, rng: np.random.Generator) -> NDArray[np.intp]:
@@ -47,7 +50,7 @@ def _seeds(points: NDArray[np.float64], clusters: int, rng: np.random.Generator)
 def _lloyd(points: NDArray[np.float64], centres: NDArray[np.float64]) -> tuple[float, NDArray[np.intp]]:
     """The sum of squared distances to the centres, and the labels."""
     labels = np.full(len(points), -1)
-    for _ in range(MOST_ROUNDS):
+    for _ in range(MAX_ROUNDS):
         distances = cdist(points, centres, "sqeuclidean")
         labels, before = distances.argmin(1), labels
         if np.array_equal(labels, before):

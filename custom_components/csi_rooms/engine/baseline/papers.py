@@ -20,15 +20,17 @@ from .kmeans import kmeans, silhouette
 from .papers_table import Table
 
 METHODS = ("ica", "pca", "random")
-COMPONENTS = 12
-SITUATIONS = 6
+COMPONENTS, SITUATIONS = 12, 6
+"""The 2025 paper's numbers of independent components, and of clusters of windows."""
 SAMPLES = 4
 """The papers' N_samp: windows drawn from each situation."""
 
-MOST_ROOMS = 16
+MAX_ROOMS = 16
+"""The most groups that are tried when the number of rooms is not given."""
 DRAWS = 10
 """The first draw gives the groups. The others only show how far to trust them."""
-SURE = 0.9
+WRITE_CONFIDENCE = 0.9
+"""By the rule of succession in `_name`, this takes eight known devices that are all named rightly."""
 
 type Labels = NDArray[np.intp]
 
@@ -90,7 +92,7 @@ def group(table: Table, windows: NDArray[np.intp], rooms: int | None, rng: np.ra
     points = axes * np.sqrt(sizes.clip(0))  # the same distances, in no more dimensions than devices
     if rooms:
         return kmeans(points, rooms, rng)
-    counts = range(2, min(len(points) - 1, MOST_ROOMS) + 1) or [len(points)]
+    counts = range(2, min(len(points) - 1, MAX_ROOMS) + 1) or [len(points)]
     return max((kmeans(points, count, rng) for count in counts), key=lambda labels: silhouette(points, labels))
 
 
@@ -120,7 +122,7 @@ def _name(devices: Sequence[str], draws: Sequence[Labels], known: Mapping[str, s
         candidates = tuple(sorted(vote, key=lambda room: (-vote[room], room)))
         confidence = vote[candidates[0]] * record
         chances = {room: vote[room] * record for room in candidates}
-        status = Status.PLACED if confidence >= SURE else Status.BETWEEN_ROOMS
+        status = Status.PLACED if confidence >= WRITE_CONFIDENCE else Status.BETWEEN_ROOMS
         placements[device] = Placement(
             status,
             room=candidates[0],
@@ -129,7 +131,7 @@ def _name(devices: Sequence[str], draws: Sequence[Labels], known: Mapping[str, s
             mates=mates,
             evidence=("known", "passive"),
             chances=chances,
-            threshold=SURE,
+            threshold=WRITE_CONFIDENCE,
         )
     return placements
 

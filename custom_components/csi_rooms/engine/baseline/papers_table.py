@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from ..types.records import Features, Link
 
-MOST_VALUES = 20_000_000
+MAX_VALUES = 20_000_000
 """Beyond this many numbers, windows are thinned. The 2025 paper's day, with 8 devices, has about 15 million."""
-LEAST_PRESENCE = 0.1
+MIN_PRESENCE = 0.1
 """A link that is valid in a smaller share of the windows would be mostly filling, and is left out."""
 
 
@@ -57,7 +57,7 @@ class Table:
         series = []
         for record in records:
             _, windows, rows = np.intersect1d(starts, record.starts, assume_unique=True, return_indices=True)
-            if len(rows) > LEAST_PRESENCE * len(starts):
+            if len(rows) > MIN_PRESENCE * len(starts):
                 series.append(_Series(record.link, windows, record.values[rows]))
         detailed = {one.link.device for one in series if one.link.kind != "rssi"}
         series = [one for one in series if one.link.kind != "rssi" or one.link.device not in detailed]
@@ -106,7 +106,7 @@ def _thinned(features: Iterable[Features]) -> dict[Link, list[Features]]:
     for piece in features:
         pieces[piece.link].append(_thin(piece, share))
         size += pieces[piece.link][-1].values.size
-        while size > MOST_VALUES:
+        while size > MAX_VALUES:
             share *= 0.8
             for parts in pieces.values():
                 parts[:] = [_thin(_joined(parts), share)]

@@ -8,21 +8,24 @@ from scipy.cluster.hierarchy import fcluster, linkage
 
 from ..types.arrays import Floats
 
-JOIN = 0.3
-"""Two groups are one if their devices share a room with this mean probability."""
+JOIN_CHANCE = 0.3
+"""Two groups are one if their devices share a room with this mean probability.
+
+It is below a half because the far corners of one room look little alike.
+"""
 
 
 def cluster(alike: Floats, count: int | None = None) -> list[list[int]]:
-    """Average linkage on the probabilities, into `count` groups if that is given."""
+    """Group rows by average linkage on the probabilities, into `count` groups if that is given."""
     if len(alike) < 2:
         return [[row] for row in range(len(alike))]
     tree = linkage(1 - alike[np.triu_indices(len(alike), 1)].astype(np.float64).clip(0, 1), "average")
-    labels = fcluster(tree, count, "maxclust") if count else fcluster(tree, 1 - JOIN, "distance")
+    labels = fcluster(tree, count, "maxclust") if count else fcluster(tree, 1 - JOIN_CHANCE, "distance")
     return [np.flatnonzero(labels == label).tolist() for label in dict.fromkeys(labels.tolist())]
 
 
 def belonging(alike: Floats, groups: Sequence[Sequence[int]]) -> Floats:
-    """The probability that each device is with the rest of its group or, if it is alone, with no one."""
+    """Return the probability that each device is with the rest of its group or, if it is alone, with no one."""
     others = alike * (1 - np.eye(len(alike)))
     chances = 1 - others.max(1, initial=0)
     for group in groups:
@@ -32,7 +35,7 @@ def belonging(alike: Floats, groups: Sequence[Sequence[int]]) -> Floats:
 
 
 def number(groups: Sequence[Sequence[str]], before: Mapping[str, int]) -> dict[str, int]:
-    """Each device's group id. An old id goes to the group with most of its devices."""
+    """Return each device's group id. An old id goes to the group with most of its devices."""
     overlaps = Counter(
         (index, before[device]) for index, group in enumerate(groups) for device in group if device in before
     )
