@@ -47,9 +47,10 @@ def _spans(example: Example, rng: np.random.Generator) -> Spans:
 
 def _complete(example: Example, spans: Spans, rng: np.random.Generator) -> bool | None:
     """Whether the walk is said to be complete. People forget a room, and have areas that are no room to walk."""
-    if not (walked := sum(guided for _, guided in spans)) or rng.random() < 0.5:
-        return None
+    walked = sum(guided for _, guided in spans)
     missed = len(example.names) - walked
+    if not walked or rng.random() < (0.3 if missed else 0.6):  # a room that is missed mostly has an area, and so shows
+        return None
     return bool(rng.random() < (0.8 if missed == 0 else 0.15 if missed == 1 else 0.02))
 
 
