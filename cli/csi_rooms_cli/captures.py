@@ -27,6 +27,9 @@ BEFORE_WALK_SECONDS = 120
 CHUNK_ROWS = 100_000
 CHUNK_LINKS = 10_000
 """The engine is handed this much at a time, which bounds memory and fits a window's `link`."""
+CURABLE_REASONS = ("damaged_line", "wrapped_line", "not_pairs", "frozen_csi", "snapped", "no_time", "too_many_links")
+MAX_SILENT_LOSS = 0.05
+"""A larger share of a file's frames that is lost for one of those reasons gets a note. Serial lines lose a few."""
 TOO_SHORT = "The recording is too short"
 """How the note begins which says that no file is long enough to measure any device."""
 
@@ -96,8 +99,7 @@ class Captures:
                     self.devices.add(frames.link.device)
                     yield Link(str(file.path), *frames.link), frames
                 spans[file.path] = Span(first, last)
-                if file.decoder.tally.skipped["frozen_csi"]:
-                    self.notes.append(f"{file.path}: {REASONS['frozen_csi']}.")
+                self._note_losses(file)
         self._check_overlap(spans)
         self._check_visits(list(spans.values()))
         if (longest := max(last - first for first, last in spans.values())) < min_seconds:
@@ -142,6 +144,14 @@ class Captures:
             f"{file.path} has a time of day but no date, and is taken to begin at {began:%Y-%m-%d %H:%M:%S}."
         )
         return began.timestamp() - file.first
+
+    def _note_losses(self, file: _File) -> None:
+        tally = file.decoder.tally
+        self.notes += [
+            f"{file.path}, {tally.skipped[reason]:,} of {tally.frames:,} frames: {REASONS[reason]}."
+            for reason in CURABLE_REASONS
+            if tally.skipped[reason] > MAX_SILENT_LOSS * tally.frames
+        ]
 
     def _check_overlap(self, spans: dict[Path, Span]) -> None:
         """Note files that overlap no other. That is no error: Monday's walk and Friday's life are of use together."""

@@ -67,3 +67,10 @@ def test_only_the_windows_of_a_guided_walk_and_of_the_time_before_it_are_marked(
     marked = windows.rows[windows.rows["walk"] == 1]
     assert (marked["start"].min() - EVENING, marked["start"].max() - EVENING, set(marked["seconds"])) == (80, 238, {2})
     assert set(windows.rows[windows.rows["walk"] == 0]["seconds"]) == {10}
+
+
+def test_a_file_that_loses_many_lines_says_so(tmp_path):
+    lines = [one if number % 4 else one[:200] + b"\n" for number, one in enumerate(log(200))]
+    (tmp_path / "log").write_bytes(b"".join(lines))
+    beginnings(captures := Captures([tmp_path / "log"]))
+    assert "50 of 200 frames: The CSI_DATA line is incomplete" in captures.notes[0]

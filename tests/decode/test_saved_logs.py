@@ -128,11 +128,14 @@ def test_a_clock_on_each_line_mends_a_sorting_by_address():
     assert times(by_address(lines)) == pytest.approx(times(lines), abs=1e-3)
 
 
-def edited(columns, delimiter=",", data=lambda text: text):
+def edited(columns, delimiter=",", data=lambda text: text, counter=str):
     rows = [dict(zip(COLUMNS, cells, strict=True)) for cells in csv.reader(b"".join(log(4)).decode().splitlines())]
     writer = csv.DictWriter(text := io.StringIO(), columns, "7", extrasaction="ignore", delimiter=delimiter)
     writer.writeheader()
-    writer.writerows(row | {"label": "Still [2]", "data": data(row["data"])} for row in rows)
+    writer.writerows(
+        row | {"local_timestamp": counter(int(row["local_timestamp"])), "label": "Still [2]", "data": data(row["data"])}
+        for row in rows
+    )
     return text.getvalue().encode()
 
 
@@ -142,6 +145,9 @@ EDITED = {
     "two numbers": edited([*COLUMNS[:4], "x", "y", *COLUMNS[4:]], "\t"),
     "no brackets": edited(COLUMNS, data=lambda text: text[1:-1]),
     "a label and no brackets": edited([*COLUMNS[:-2], "label", *COLUMNS[-2:]], data=lambda text: text[1:-1]),
+    "thousands": edited(COLUMNS, counter="{:,}".format),
+    "thousands with points": edited(COLUMNS, ";", counter=lambda number: f"{number:,}".replace(",", ".")),
+    "decimals": edited(COLUMNS, counter=float),
     "in another order": edited(sorted(COLUMNS)),
     "only the needed ones": edited(["mac", "rssi", "channel", "local_timestamp", "data"]),
 }

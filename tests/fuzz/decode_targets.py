@@ -14,6 +14,8 @@ from tests.decode import build
 from tests.decode.build import Report, data_frame, either_side, frame, radiotap, spectrum
 from tests.fuzz.target import Target
 
+TABLE_HEADER = b"time,mac,label,rssi,channel,local_timestamp,data\n"
+
 
 def check(frames, decoder):
     """Whatever comes out must be fit to measure."""
@@ -51,7 +53,21 @@ def run_nexmon(packets):
 
 
 def run_esp32(lines):
-    check(*build.decode(b"".join(lines)))
+    decoder = Decoder()
+    frames = decoder.feed(b"".join(lines) + b"\n")
+    with suppress(InputError):  # mutated counters are out of order
+        decoder.close()
+    check(frames, decoder)
+
+
+def run_esp32_table(rows):
+    run_esp32([TABLE_HEADER, *rows])
+
+
+def table_seeds():
+    values = ",".join(map(str, spectrum(64, either_side(1, 26)).ravel()))
+    times = ["2026-01-14T19:30:05.25+01:00", "14 Jan 2026 7:30:05 PM", "20260114_193005", "1768415405250", "19:30:05"]
+    return [f'{time},{build.PLUG},Still,-61,6,5000000,"[{values}]"\n'.encode() for time in times]
 
 
 def file_seeds():
@@ -94,5 +110,6 @@ TARGETS = {
     "radiotap": Target(radiotap_seeds, run_radiotap, batch=1000),
     "reports": Target(report_seeds, run_reports, batch=1000),
     "esp32": Target(esp32_seeds, run_esp32, batch=500),
+    "esp32_table": Target(table_seeds, run_esp32_table, batch=20),
     "nexmon": Target(nexmon_seeds, run_nexmon, batch=1000),
 }

@@ -46,10 +46,13 @@ class Log:
         pending, self._pending = self._pending, data[end:]
         if not end:
             return []
-        if self.table is None and (unsearched := HEADER_SEARCH_BYTES - self._searched_bytes) > 0:
-            self.table = Table.find((pending + data[: min(end, unsearched)]).replace(b"\r", b"\n"))
+        if (unsearched := HEADER_SEARCH_BYTES - self._searched_bytes) > 0:
+            first_lines = (pending + data[: min(end, unsearched)]).replace(b"\r", b"\n")
+            self.table = self.table or Table.find(first_lines)
+            if self.table:
+                self.table.check_numbers(first_lines)
             self._searched_bytes += len(pending) + end
-        if self.table and not self.table.as_printed:
+        if self.table and self.table.needs_rewriting:
             return self._decode(read_lines(self.table.rewrite(pending + data[:end]), links=self._links))
         return self._decode(read_lines(pending, memoryview(data)[:end], links=self._links))
 

@@ -1,4 +1,4 @@
-"""Puts back into the firmware's form a log whose columns were added to, removed or moved, going by its header."""
+"""Puts back into the firmware's form a log whose columns were added to, removed, moved or formatted, going by its header."""
 
 import csv
 import re
@@ -35,7 +35,11 @@ _SYNONYMS = {"csi_data": "data", "csi": "data", "rx_format": "rx_state", "cwb": 
 _HEADER = re.compile(rb"^[^\r\n]{0,300}?\bmac(?:[_ ]address)?[\"' ]*([,;\t|])[^\r\n]*", re.IGNORECASE | re.MULTILINE)
 _LIST = re.compile(r'"?\[[^\[\]]{32,}\]"?')
 _MAC = re.compile(r"(?:[0-9a-f]{2}:){5}[0-9a-f]{2}", re.IGNORECASE)
-_WHOLE_AS_DECIMAL = re.compile(r"[.,]0*$")
+_REFORMATTED = re.compile(
+    rb':[0-9a-fA-F]{2}[^\[\r\n]{0,200}?(?:\d\.0"?[,;\t]|\d(?:[,. ]\d{3}){2}["; \t]|\d(?:\.\d{3}){2},)'
+)
+_FORMATTING = re.compile(r"[.,]0$|[,. ](?=\d{3}(?!\d))")
+"""What pandas and spreadsheets add to whole numbers: a decimal zero, and marks between the thousands."""
 
 
 class Table:
@@ -44,6 +48,7 @@ class Table:
     def __init__(self, names: list[str], separator: str) -> None:
         self._names, self._separator = names, separator
         self._fields = C5 if "fft_gain" in names and "sig_mode" not in names else COMMON
+        self.needs_rewriting = not self._as_printed()
 
     @classmethod
     def find(cls, text: bytes) -> Self | None:
@@ -56,9 +61,12 @@ class Table:
                 return cls(names, separator)
         return None
 
-    @property
-    def as_printed(self) -> bool:
-        """Whether the columns stand where a firmware prints them. Versions differ in some of their names."""
+    def check_numbers(self, text: bytes) -> None:
+        """Look at some of the first lines for whole numbers that a program has formatted."""
+        self.needs_rewriting |= bool(_REFORMATTED.search(text))
+
+    def _as_printed(self) -> bool:
+        """Tell whether the columns stand where a firmware prints them. Versions differ in some of their names."""
         start, end = self._names.index("mac"), self._names.index("data")
         between = self._names[start + 1 : end]
         return start > 1 and any(
@@ -84,8 +92,8 @@ class Table:
         if listed and row["data"] != "[]":
             return None
         values = listed[0].strip('"[]') if listed else row["data"]
-        numbers = [_WHOLE_AS_DECIMAL.sub("", row.get(name) or "0") for name in self._fields]
-        length = _WHOLE_AS_DECIMAL.sub("", row.get("len", "")) or str(len(re.findall(r"\d+", values)))
+        numbers = [_FORMATTING.sub("", row.get(name) or "0") for name in self._fields]
+        length = _FORMATTING.sub("", row.get("len", "")) or str(len(re.findall(r"\d+", values)))
         ending = ["0", row.get("real_timestamp", "0.0"), length] if "real_timestamp" in row else [length, "0"]
         others = " ".join(cell for name, cell in row.items() if name not in _FIRMWARE_COLUMNS)
         return ",".join(["CSI_DATA,0", row["mac"], *numbers, *ending, f"[{values}] {others}"])
