@@ -1,4 +1,4 @@
-"""Puts back into the firmware's form a log whose columns were added to, removed, moved or formatted, going by its header."""
+"""Puts a log whose columns were added, removed, moved or formatted back into the firmware's form, by its header."""
 
 import csv
 import re
