@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from homeassistant.helpers.service import async_get_all_descriptions
 
 import csi_collector
@@ -60,6 +61,14 @@ def test_texts_are_well_formed():
         assert all(map(str.isidentifier, placeholders(text)))
         if "data" in path:
             assert (*path[:-2], "data_description", path[-1]) in dict(leaves(TEXTS))
+
+
+@pytest.mark.parametrize("path", sorted((FOLDER / "translations").glob("*.json")), ids=lambda path: path.stem)
+def test_no_language_lacks_a_key_or_a_placeholder(path):
+    def shape(texts):
+        return {key: placeholders(text) for key, text in leaves(texts)}
+
+    assert shape(json.loads(path.read_text())) == shape(TEXTS)
 
 
 def test_every_exception_has_its_text_and_every_text_its_exception():
