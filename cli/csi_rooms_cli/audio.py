@@ -9,12 +9,13 @@ from csi_people import RATE
 from csi_people.spectra import Floats
 from csi_rooms_measure.errors import InputError
 
-MOST_MINUTES = 30
+MAX_MINUTES = 30
+"""Only about three minutes of speech are used, and the rest costs time and memory."""
 
 
 def read_audio(path: Path) -> Floats:
-    """The first sound track, as mono at RATE."""
-    too_long = InputError(f"{path} is longer than {MOST_MINUTES} minutes: cut out the two or three that matter")
+    """Return the first sound track, as mono at RATE."""
+    too_long = InputError(f"{path} is longer than {MAX_MINUTES} minutes: cut out the two or three that matter")
     resampler = av.AudioResampler("flt", "mono", RATE, frame_size=RATE)
     seconds: list[Floats] = []
     with path.open("rb") as file:
@@ -25,7 +26,7 @@ def read_audio(path: Path) -> Floats:
                     raise InputError(f"{path} has no sound track")
                 for frame in container.decode(audio=0):
                     seconds += [part.to_ndarray()[0].astype(np.float32) for part in resampler.resample(frame)]
-                    if len(seconds) > 60 * MOST_MINUTES:
+                    if len(seconds) > 60 * MAX_MINUTES:
                         raise too_long
                 seconds += [part.to_ndarray()[0].astype(np.float32) for part in resampler.resample(None)]
         except (av.FFmpegError, ValueError, OSError) as error:

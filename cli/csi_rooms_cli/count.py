@@ -3,15 +3,14 @@
 import argparse
 import json
 import sys
-from dataclasses import asdict
 from pathlib import Path
 
-from csi_people import METHODS, MOST_PHONES, RATE, models
+from csi_people import MAX_PHONES, METHODS, RATE, models
 from csi_people.fusion import Count, Phone, count_people
 from csi_rooms_measure.errors import InputError
 
-MOST_MINUTES = 80
-"""Of all the audio together."""
+MAX_TOTAL_MINUTES = 80
+"""Of all the audio together, which is held in memory: about 300 MB."""
 ROLES = {
     "speaker": "carried by a speaker",
     "silent": "carried by someone silent",
@@ -22,7 +21,7 @@ ROLES = {
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """The command's options."""
+    """Add the command's options."""
     add = parser.add_argument
     add("audio", nargs="*", type=Path, metavar="AUDIO", help="recordings of one room, made at the same time")
     add(
@@ -56,12 +55,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    """Counts, and prints the result."""
+    """Count, and print the result."""
     count = count_people(_phones(args), args.method, args.models, _say)
     for note in count.notes:
-        _say(note)
+        _say(str(note))
     if args.json:
-        print(json.dumps({"method": args.method, **asdict(count)}, indent=1))
+        print(json.dumps({"method": args.method, **count.as_json()}, indent=1))
     else:
         _show(count)
 
@@ -70,8 +69,8 @@ def _phones(args: argparse.Namespace) -> list[Phone]:
     files = [*((audio, None) for audio in args.audio), *args.phone, *((None, motion) for motion in args.motion)]
     if not files:
         raise InputError("give a recording, --motion FILE or --phone AUDIO MOTION")
-    if sum(audio is not None for audio, _ in files) > MOST_PHONES:
-        raise InputError(f"one count takes at most {MOST_PHONES} recordings")
+    if sum(audio is not None for audio, _ in files) > MAX_PHONES:
+        raise InputError(f"one count takes at most {MAX_PHONES} recordings")
     if not 1 <= args.rate <= 10000:
         raise InputError("--rate must be from 1 to 10000 readings a second")
     phones, samples = [], 0
@@ -81,8 +80,10 @@ def _phones(args: argparse.Namespace) -> list[Phone]:
             from .audio import read_audio  # FFmpeg's libraries are slow to load
 
             audio = read_audio(audio_path)
-            if (samples := samples + len(audio)) > MOST_MINUTES * 60 * RATE:
-                raise InputError(f"the recordings add up to more than {MOST_MINUTES} minutes: two from each are enough")
+            if (samples := samples + len(audio)) > MAX_TOTAL_MINUTES * 60 * RATE:
+                raise InputError(
+                    f"the recordings add up to more than {MAX_TOTAL_MINUTES} minutes: two from each are enough"
+                )
         if motion_path:
             from .phone_exports import read_motion
 
@@ -100,6 +101,7 @@ def _show(count: Count) -> None:
     print(f"People          {count.people}" + (f" (between {low} and {high})" if low < high else ""))
     print(f"Speakers        {count.speakers}")
     print(f"Carried phones  {count.carried_phones}")
+    print("Anyone who keeps silent and carries no phone is not counted.")
     if len(count.phones) > 1 or count.phones[0].movement is not None:
         width = max(len(phone.name) for phone in count.phones)
         print(f"\n{'Phone':{width}}  Movement  Finding")

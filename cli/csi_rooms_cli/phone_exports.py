@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterable
@@ -19,8 +20,10 @@ from csi_rooms_measure.errors import InputError
 
 from .sheets import TITLE_ROWS, decode, table_rows
 
-MOST_BYTES = 64 << 20
+MAX_BYTES = 64 << 20
+"""Over half an hour at 500 readings a second."""
 GRAVITY = 9.80665
+"""m/s² in one g."""
 AXIS = re.compile(r"(?:(?:linear |total |user ?)?acc[a-z]*[ .]?|a)?([xyz])(?: ?[(\[](m ?/ ?s.{1,3}|g)[)\]])?")
 TIMES = ("seconds elapsed", "accelerometer seconds elapsed", "time (s)", "t (s)", "time", "t")
 """In order of preference. A spreadsheet rounds Sensor Logger's `time`, in nanoseconds, to a few digits."""
@@ -30,7 +33,7 @@ EMPTY = {"", "nan", "na", "n/a", "null", "#n/a"}
 
 
 def read_motion(path: Path, rate: float) -> Motion:
-    """`rate` is the readings a second of a table with no time column."""
+    """Read an export. `rate` is the readings a second of a table with no time column."""
     try:
         with path.open("rb") as file:
             return parse_motion(_bounded(file), rate)
@@ -39,9 +42,11 @@ def read_motion(path: Path, rate: float) -> Motion:
 
 
 def parse_motion(data: bytes, rate: float) -> Motion:
-    """Raises ValueError, with the cause."""
+    """Read an export's bytes, or raise ValueError with the cause."""
     if (text := decode(_unzip(data) if data.startswith(b"PK\x03\x04") else data)) is None:
         raise ValueError("this is not a text file: export it as CSV")
+    if not text.strip():
+        raise ValueError("the file is empty")
     try:
         return _from_json(text) if re.match(r"\s*\[\s*[{\]]", text) else _from_table(text, rate)
     except csv.Error as error:
@@ -49,9 +54,9 @@ def parse_motion(data: bytes, rate: float) -> Motion:
 
 
 def _bounded(file: io.Reader[bytes]) -> bytes:
-    data = file.read(MOST_BYTES + 1)
-    if len(data) > MOST_BYTES:
-        raise ValueError(f"it holds more than {MOST_BYTES >> 20} MB, and two minutes are enough: export fewer")
+    data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise ValueError(f"it holds more than {MAX_BYTES >> 20} MB, and two minutes are enough: export fewer")
     return data
 
 
@@ -75,7 +80,7 @@ def _unzip(data: bytes) -> bytes:
 
 
 def _other_sensor(table: PurePosixPath) -> bool:
-    """Sensor Logger's tables all have the same column names, so only the file's name tells them apart."""
+    """Tell another sensor's table by its name, since all of Sensor Logger's have the same columns."""
     return table.stem.lower().startswith(("gyroscope", "magnetometer", "gravity"))
 
 
@@ -87,7 +92,8 @@ def _from_json(text: str) -> Motion:
             if record["sensor"] == "Accelerometer"
         ]
     except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
-        raise ValueError(f"this is not a whole JSON export of Sensor Logger ({error!r})") from error
+        cause = f"a record has no {error}" if isinstance(error, KeyError) else error
+        raise ValueError(f"this is not a whole JSON export of Sensor Logger: {cause}") from error
     table = np.array(rows).reshape(-1, 4)
     return _motion(table[table[:, 0] > -1])  # the first row may be a reading cached long before the start
 
@@ -117,17 +123,17 @@ def _from_table(text: str, rate: float) -> Motion:
 
 
 def _name(cell: str) -> str:
-    return " ".join(cell.lower().replace("_", " ").split())
+    return " ".join(unicodedata.normalize("NFKC", cell).lower().replace("_", " ").split())
 
 
 def _axes(header: list[str]) -> dict[str, tuple[int, float]]:
-    """Each axis's first column, and what turns its unit into m/s²."""
+    """Find each axis's first column, and what turns its unit into m/s²."""
     found = ((column, AXIS.fullmatch(_name(cell))) for column, cell in reversed(list(enumerate(header))))
     return {axis[1]: (column, GRAVITY if axis[2] == "g" else 1.0) for column, axis in found if axis}
 
 
 def _numbers(rows: Iterable[tuple[int, list[str]]], header: list[str], columns: list[int]) -> Floats:
-    """Rows with a missing value are left out: phyphox pads its shorter columns."""
+    """Read the columns, without rows that lack a value: phyphox pads its shorter columns."""
     values = []
     for line, cells in rows:
         if any(cells[len(header) :]):
@@ -144,7 +150,7 @@ def _numbers(rows: Iterable[tuple[int, list[str]]], header: list[str], columns: 
 
 def _motion(table: Floats) -> Motion:
     if not len(table):
-        raise ValueError("there is no accelerometer reading in it")
+        raise ValueError("there is no accelerometer reading in it with a number for each of x, y, z and any time")
     if np.abs(table[:, 1:]).max() > 100 * GRAVITY:
         raise ValueError(
             "it has accelerations that no phone measures. A spreadsheet may have taken decimal points for "

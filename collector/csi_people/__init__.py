@@ -4,4 +4,5 @@ RATE = 16000
 """Samples a second, of all audio."""
 
 METHODS = ("auto", "sensepresence")
-MOST_PHONES = 16
+MAX_PHONES = 16
+"""In one count. Every pair of recordings is compared, so the work grows with the square."""

@@ -4,10 +4,10 @@ import numpy as np
 
 from .spectra import Floats, band_power, mel_bands, unit
 
-HOP = 160
-BANDS = 40
-WIDTH = 256
+HOP, BANDS, WIDTH = 160, 40, 256
+"""As the encoder was trained: samples between frames, mel bands, and the size of its state and of its output."""
 BATCH = 64
+"""Pieces at a time. Fewer leave the matrix products slow."""
 LEVEL = 1.0
 """The mean power of a frame, summed over its bands: about -26 dBFS. The encoder hears loudness, so all get the same."""
 
@@ -21,7 +21,7 @@ OUTPUT_WEIGHTS, OUTPUT_BIAS = 7731, 6699
 
 
 def mel_power(audio: Floats) -> Floats:
-    """The encoder's input, (frames, BANDS), one frame every HOP samples."""
+    """Return the encoder's input, (frames, BANDS), one frame every HOP samples."""
     return band_power(np.pad(audio, 200), np.hanning(401)[:-1], HOP, mel_bands(400, BANDS, 0, 8000))
 
 
@@ -36,16 +36,16 @@ class Encoder:
         halve = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), WIDTH)
         self._layers = [
             (
-                np.hstack([array(ahead, 4 * WIDTH, size), array(back, 4 * WIDTH, WIDTH)]) * halve[:, None],
+                np.hstack([array(inputs, 4 * WIDTH, size), array(recurrent, 4 * WIDTH, WIDTH)]) * halve[:, None],
                 (array(biases, 2, 4 * WIDTH).sum(axis=0) * halve)[:, None],
             )
-            for (ahead, back, biases), size in zip(LAYERS, (BANDS, WIDTH, WIDTH), strict=True)
+            for (inputs, recurrent, biases), size in zip(LAYERS, (BANDS, WIDTH, WIDTH), strict=True)
         ]
         self._weights = array(OUTPUT_WEIGHTS, WIDTH, WIDTH).copy()
         self._bias = array(OUTPUT_BIAS, WIDTH, 1).copy()
 
     def embed(self, pieces: list[Floats]) -> Floats:
-        """One unit vector, (pieces, WIDTH), for each piece of `mel_power`. They may differ in length."""
+        """Return one unit vector, (pieces, WIDTH), for each piece of `mel_power`. They may differ in length."""
         order = np.argsort([len(piece) for piece in pieces])
         vectors = np.empty((len(pieces), WIDTH), np.float32)
         for at in range(0, len(order), BATCH):
@@ -64,9 +64,9 @@ class Encoder:
             for (weights, bias), state, cell in zip(self._layers, states, cells, strict=True):
                 gates = weights @ np.concatenate([signal, state])
                 gates += bias
-                admit, retain, fresh, show = np.tanh(gates, out=gates).reshape(4, WIDTH, -1)
-                cell[:] = ((retain + 1) * cell + (admit + 1) * fresh) / 2
-                state[:] = (show + 1) * np.tanh(cell) / 2
+                input_gate, forget_gate, candidate, output_gate = np.tanh(gates, out=gates).reshape(4, WIDTH, -1)
+                cell[:] = ((forget_gate + 1) * cell + (input_gate + 1) * candidate) / 2
+                state[:] = (output_gate + 1) * np.tanh(cell) / 2
                 signal = state
             last[:, lengths == step] = signal[:, lengths == step]
         return np.asarray(np.maximum(self._weights @ last + self._bias, 0).T)

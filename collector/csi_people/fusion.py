@@ -1,18 +1,22 @@
-"""Speakers plus silent carriers, with nobody counted twice."""
+"""Adds the people who speak to those who silently carry a phone, with nobody counted twice."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
 
 from . import models, phones
-from .motion import CARRIED, CARRIED_BY_MAGNITUDE, Motion, movement_score
+from .motion import MIN_CARRIED, MIN_CARRIED_BY_MAGNITUDE, Motion, movement_score
+from .notes import Note
 from .spectra import Floats
 from .voices import TOO_SHORT, Listener, Voices
 
-NOT_OWNER, OWNER, SURE_OWNER = 0.7, 1.5, 3.0
-"""Decibels by which a voice stands out at a phone."""
+SILENT_OWNER_DB, OWNER_DB, SURE_OWNER_DB = 0.7, 1.5, 3.0
+"""How far a voice stands out at a phone whose owner surely keeps silent, probably speaks, and surely speaks.
+
+The middle one decides the count, and the outer two its range. They were chosen in simulated rooms.
+"""
 
 
 @dataclass(frozen=True)
@@ -44,41 +48,49 @@ class Count:
     carried_phones: int
     people: int
     range: tuple[int, int]
+    """Of those who speak or carry a phone. Nothing here can bound the rest."""
     judged: bool
     """False if everything given was too short to tell anything from."""
-    notes: list[str]
+    notes: list[Note]
     phones: list[Finding]
+
+    def as_json(self) -> dict[str, object]:
+        """Return the count with its notes as English sentences, and again as `note_keys` for translation."""
+        answer = asdict(self)
+        return answer | {"notes": list(map(str, self.notes)), "note_keys": answer["notes"]}
 
 
 def count_people(given: Sequence[Phone], method: str, folder: Path, say: Callable[[str], object]) -> Count:
-    """Counts with one of METHODS. `auto` fetches its models into `folder` if need be, and tells `say` so."""
+    """Count with one of METHODS. `auto` fetches its models into `folder` if need be, and tells `say` so."""
     audios = {index: phone.audio for index, phone in enumerate(given) if phone.audio is not None}
-    talk = _conversation(audios, _listener(method, folder, say)) if audios else _Talk(Voices([], 0, 0), None, {}, set())
+    talk = _Talk(Voices(0, 0, 0, []), None, {}, set())
+    if audios:
+        talk = _conversation(audios, _listener(method, folder, say))
     paper = method == "sensepresence"
     scores = [movement_score(phone.motion, magnitude=paper) if phone.motion else None for phone in given]
-    moving = [score is not None and score >= (CARRIED_BY_MAGNITUDE if paper else CARRIED) for score in scores]
+    moving = [score is not None and score >= (MIN_CARRIED_BY_MAGNITUDE if paper else MIN_CARRIED) for score in scores]
     carried = [index for index in range(len(given)) if moving[index] and index not in talk.elsewhere]
     evidence = _own_voices({index: talk.prominence[index] for index in carried if index in talk.prominence})
 
-    speakers = len(talk.voices.spans)
+    speakers = talk.voices.count
     roles = dict.fromkeys(carried, "unknown" if speakers else "silent")
-    roles |= {index: "speaker" if decibels >= OWNER else "silent" for index, decibels in evidence.items()}
+    roles |= {index: "speaker" if decibels >= OWNER_DB else "silent" for index, decibels in evidence.items()}
     roles |= dict.fromkeys(talk.elsewhere, "elsewhere")
     # Someone whose voice cannot be placed may be any speaker who has no phone yet, hence the maximum.
     people = max(speakers + list(roles.values()).count("silent"), len(carried))
     # One phone alone cannot tell a silent owner from one who speaks softly.
-    surely_silent = sum(decibels < NOT_OWNER for decibels in evidence.values()) if len(talk.prominence) > 1 else 0
+    surely_silent = sum(decibels < SILENT_OWNER_DB for decibels in evidence.values()) if len(talk.prominence) > 1 else 0
     low = max(talk.voices.low + surely_silent, len(carried))
-    high = talk.voices.high + len(carried) - sum(decibels >= SURE_OWNER for decibels in evidence.values())
+    high = talk.voices.high + len(carried) - sum(decibels >= SURE_OWNER_DB for decibels in evidence.values())
 
     notes = [talk.voices.note] if talk.voices.note else []
     if all(phone.audio is None and phone.motion is None for phone in given):
-        notes.append("Nothing was recorded.")
+        notes.append(Note("nothing_recorded"))
     for index, phone in enumerate(given):
         if index in talk.elsewhere:
-            notes.append(f"{phone.name} heard another conversation, and is left out.")
+            notes.append(Note("elsewhere", {"phone": phone.name}))
         elif phone.motion and scores[index] is None:
-            notes.append(f"{phone.name} has under two seconds of motion, too little to judge.")
+            notes.append(Note("little_motion", {"phone": phone.name}))
     findings = [
         Finding(phone.name, scores[index], moving[index], roles.get(index, "still"), index == talk.leader)
         for index, phone in enumerate(given)
@@ -108,17 +120,17 @@ class _Talk:
 
 
 def _conversation(audios: dict[int, Floats], listen: Listener) -> _Talk:
-    """The conversation that most phones share. A phone that hears no speech at all may just be in a bag."""
+    """Count the conversation that most phones share. A phone that hears no speech at all may just be in a bag."""
     indices = list(audios)
-    ears = [phones.Ear.of(audio) for audio in audios.values()]
+    fingerprints = [phones.Fingerprint.of(audio) for audio in audios.values()]
     talks: list[_Talk] = []
     quiet = TOO_SHORT
-    for starts in phones.conversations(ears):
-        members = [indices[ear] for ear in starts]
-        table, firsts = phones.levels(ears, starts)
+    for starts in phones.conversations(fingerprints):
+        members = [indices[member] for member in starts]
+        table, firsts = phones.levels(fingerprints, starts)
         best = phones.leader(table)
         voices = listen(audios[members[best]])
-        if not voices.spans:
+        if not voices.count:
             quiet = quiet if voices is TOO_SHORT else voices
             continue
         frames = [np.concatenate([np.arange(*span) for span in own // phones.HOP]) for own in voices.spans]
@@ -126,13 +138,13 @@ def _conversation(audios: dict[int, Floats], listen: Listener) -> _Talk:
         talks.append(_Talk(voices, members[best], dict(zip(members, prominence, strict=True)), set()))
     if not talks:
         return _Talk(quiet, None, {}, set())
-    main = max(talks, key=lambda talk: (len(talk.prominence), len(talk.voices.spans)))
+    main = max(talks, key=lambda talk: (len(talk.prominence), talk.voices.count))
     main.elsewhere.update(index for talk in talks if talk is not main for index in talk.prominence)
     return main
 
 
 def _own_voices(prominence: dict[int, Floats]) -> dict[int, float]:
-    """Pairs phones with voices, clearest first, and gives each phone's decibels. Leaves out those with no evidence."""
+    """Pair phones with voices, clearest first, and give each phone's decibels. Leave out those with no evidence."""
     evidence = {index: -np.inf for index, row in prominence.items() if not np.isnan(row).all()}
     pairs = [(row[voice], index, voice) for index, row in prominence.items() for voice in np.flatnonzero(row > -np.inf)]
     taken = set()

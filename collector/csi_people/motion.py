@@ -8,20 +8,23 @@ from .spectra import Floats
 
 RATE = 10
 """Readings are averaged down to this many a second, where bodies move and little sensor noise is left."""
-SHORTEST = 2 * RATE
-LONGEST = 120 * RATE
+MIN_READINGS, MAX_READINGS = 2 * RATE, 120 * RATE
+"""Fewer show nothing, and older ones say nothing of who is there now."""
 HAZARD = 1 / (5 * RATE)
-LONGEST_RUN = 10 * RATE
-LEAST_NOISE, MOST_NOISE = 0.004, 0.1
+"""The prior probability of a change at any reading: one in five seconds."""
+MAX_RUN_READINGS = 10 * RATE
+"""Older runs are lumped together, which bounds the work for each reading."""
+MIN_NOISE, MAX_NOISE = 0.004, 0.1
 """m/s²: what a sensor's own noise can be at RATE."""
 JUMP = 10
 """The spread of a new run's mean about the last reading, in units of the noise."""
-DELAY = 5
+DELAY_READINGS = 5
 """A change is judged this many readings later, since a slight one takes a few to show."""
-CHANGE = 0.7
-SPAN = 5 * RATE
-CARRIED, CARRIED_BY_MAGNITUDE = 0.3, 0.2
-"""The least movement score of a carried phone."""
+MIN_CHANGE_PROBABILITY = 0.7
+SPAN_READINGS = 5 * RATE
+"""Someone who sits still shifts at least every few breaths."""
+MIN_CARRIED, MIN_CARRIED_BY_MAGNITUDE = 0.3, 0.2
+"""The least movement score of a carried phone: above a knock on the table, and below the stillest recorded sitter."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Motion:
 
 
 def movement_score(motion: Motion, *, magnitude: bool = False) -> float | None:
-    """The share of five-second spans, in the last two minutes, that hold a change. None if too short to judge.
+    """Return the share of five-second spans, in the last two minutes, that hold a change. None if too short to judge.
 
     The paper watches the `magnitude`. The three axes also show the slow tilt of someone who only breathes.
     """
@@ -43,22 +46,23 @@ def movement_score(motion: Motion, *, magnitude: bool = False) -> float | None:
     readings = motion.acceleration[finite].astype(float)
     times = motion.times[finite].astype(float)
     _, slots, sizes = np.unique(np.floor(times * RATE + 1e-3), return_inverse=True, return_counts=True)
-    if len(sizes) < SHORTEST:
+    if len(sizes) < MIN_READINGS:
         return None
     # Browsers round to 0.1 m/s², and a reading that flips between two steps is not a movement.
     steps = np.diff(np.sort(readings, axis=0), axis=0)
-    rounding = steps[steps > 0].min(initial=MOST_NOISE) / 2.5
+    rounding = steps[steps > 0].min(initial=MAX_NOISE) / 2.5
     if magnitude:
         readings = np.linalg.norm(readings, axis=1, keepdims=True)
-    signal = np.column_stack([np.bincount(slots, axis) / sizes for axis in readings.T])[-LONGEST:]
-    scatter = 1.05 * np.median(np.abs(signal[DELAY:] - signal[:-DELAY]), axis=0)  # far apart, as phones smooth noise
-    noise = np.clip(scatter, max(LEAST_NOISE, rounding), MOST_NOISE)
-    changed = change_probability(signal / noise) > CHANGE
-    return float(np.mean([span.any() for span in np.array_split(changed, max(4, len(changed) // SPAN))]))
+    signal = np.column_stack([np.bincount(slots, axis) / sizes for axis in readings.T])[-MAX_READINGS:]
+    # 1.05 times the median difference is a Gaussian's deviation. The readings are far apart, as phones smooth noise.
+    scatter = 1.05 * np.median(np.abs(signal[DELAY_READINGS:] - signal[:-DELAY_READINGS]), axis=0)
+    noise = np.clip(scatter, max(MIN_NOISE, rounding), MAX_NOISE)
+    changed = change_probability(signal / noise) > MIN_CHANGE_PROBABILITY
+    return float(np.mean([span.any() for span in np.array_split(changed, max(4, len(changed) // SPAN_READINGS))]))
 
 
 def change_probability(signal: Floats) -> Floats:
-    """For each row, the probability that the mean changed within the last DELAY rows. The noise has unit variance."""
+    """Return each row's probability that the mean changed within DELAY_READINGS rows. The noise has unit variance."""
     weights, means, variances = np.ones(1), signal[:1], np.ones(1)
     found = np.zeros(len(signal))
     for at in range(1, len(signal)):
@@ -70,8 +74,8 @@ def change_probability(signal: Floats) -> Floats:
         weights = np.exp(fit - fit.max())
         weights /= weights.sum()
         means, variances = means + miss * (variances / spread)[:, None], variances / spread
-        found[at] = weights[: min(DELAY, at)].sum()
-        if len(weights) > LONGEST_RUN:
+        found[at] = weights[: min(DELAY_READINGS, at)].sum()
+        if len(weights) > MAX_RUN_READINGS:
             weights[-2] += weights[-1]
             weights, means, variances = weights[:-1], means[:-1], variances[:-1]
     return found

@@ -16,34 +16,44 @@ from aiohttp import web
 
 from csi_rooms_measure.errors import InputError
 
-from . import METHODS, MOST_PHONES, RATE
+from . import MAX_PHONES, METHODS, RATE
+from .models import extra_installed
 
 LOGGER = logging.getLogger(__name__)
-MOST_SAMPLES = 300 * RATE
-MOST_READINGS = 300 * 500
-MOST_WAITING = 8
-TIMEOUT = 600
+MAX_SAMPLES = 300 * RATE
+MAX_READINGS = 300 * 500
+"""Five minutes from each phone, whose accelerometer may give 500 readings a second."""
+MAX_WAITING = 8
+"""Counts run one at a time, and a longer queue would outlast TIMEOUT_SECONDS on a Raspberry Pi."""
+TIMEOUT_SECONDS = 600
+"""Allows for the first count, which downloads the models."""
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """The collector's options for counting."""
+    """Add the collector's options for counting."""
     parser.add_argument(
         "--models", type=Path, metavar="DIR", help="the folder of the models that count people (default: DATA/models)"
     )
 
 
 def mount(app: web.Application, models: Path) -> None:
-    """Adds the route. `models` is where the models are kept."""
+    """Add the routes. `models` is where the models are kept."""
+    app.router.add_get("/v1/people", _methods)
     app.router.add_post("/v1/people/count", _Counter(models).count)
+
+
+async def _methods(_request: web.Request) -> web.Response:
+    """List the methods that can count speakers here. `auto` needs the optional extra."""
+    return web.json_response({"methods": [method for method in METHODS if method != "auto" or extra_installed()]})
 
 
 def _sizes(text: str) -> list[tuple[int, int]]:
     if not re.fullmatch(r"[0-9]{1,9}:[0-9]{1,9}(,[0-9]{1,9}:[0-9]{1,9})*", text):
         raise InputError("`phones` must list each phone's sizes, as SAMPLES:READINGS,SAMPLES:READINGS.")
     sizes = [(int(samples), int(readings)) for samples, readings in (pair.split(":") for pair in text.split(","))]
-    if len(sizes) > MOST_PHONES or any(a > MOST_SAMPLES or b > MOST_READINGS for a, b in sizes):
-        raise InputError(f"One count takes at most {MOST_PHONES} phones, with five minutes from each.", "too_large")
+    if len(sizes) > MAX_PHONES or any(a > MAX_SAMPLES or b > MAX_READINGS for a, b in sizes):
+        raise InputError(f"One count takes at most {MAX_PHONES} phones, with five minutes from each.", "too_large")
     return sizes
 
 
@@ -54,16 +64,16 @@ class _Counter:
         self._waiting = 0
 
     async def count(self, request: web.Request) -> web.Response:
-        """The body holds, for each phone, int16 samples and then float32 rows of seconds, x, y, z; little-endian."""
+        """Count. The body has each phone's int16 samples, then its float32 rows of seconds, x, y, z; little-endian."""
         method = request.query.get("method", "auto")
         if method not in METHODS:
             raise InputError(f"`method` must be one of {', '.join(METHODS)}.")
         sizes = _sizes(request.query.get("phones", ""))
-        if self._waiting >= MOST_WAITING:
+        if self._waiting >= MAX_WAITING:
             raise InputError("Too many counts are waiting. Try again in a minute.", "busy")
         self._waiting += 1
         try:
-            async with self._turn, asyncio.timeout(TIMEOUT):
+            async with self._turn, asyncio.timeout(TIMEOUT_SECONDS):
                 answer = await self._work(request, method, sizes)
         except TimeoutError:
             raise InputError("The count took too long, and was stopped.", "count_failed") from None

@@ -1,4 +1,4 @@
-"""Finds the stretches in which exactly one person speaks."""
+"""Finds when someone speaks, when the speaker changes, and when two speak at once."""
 
 from pathlib import Path
 
@@ -9,20 +9,31 @@ from numpy.lib.stride_tricks import sliding_window_view
 from . import RATE, models
 from .spectra import Flags, Floats, Integers, runs
 
-FRAMES = 100
-"""Frames a second, in everything that this module returns."""
-HOP = RATE // FRAMES
-GATE_HOP, GATE_CONTEXT, GATE_LEVEL = 512, 64, 0.1
-CHUNK, CHUNK_STEP = 10 * FRAMES, 8 * FRAMES
+FRAMES_PER_SECOND = 100
+"""Of everything that this module returns."""
+HOP = RATE // FRAMES_PER_SECOND
+"""Samples in a frame."""
+GATE_HOP, GATE_CONTEXT = 512, 64
+"""Silero judges this many samples at a time, and sees this many before them."""
+GATE_LEVEL = 0.1
+"""The root mean square at which Silero hears the sound: it misses faint speech."""
+CHUNK_FRAMES, CHUNK_STEP_FRAMES = 10 * FRAMES_PER_SECOND, 8 * FRAMES_PER_SECOND
+"""pyannote was trained on ten seconds at a time. The second at each end is only context."""
 TURN_HOP, TURN_CENTRE = 270, 495
-PAUSE = 25
-"""A silence of this many frames ends a stretch, since someone else may speak next."""
+"""The samples between pyannote's outputs, and the middle of its first."""
+MAX_LOCAL_VOICES = 3
+"""pyannote numbers the voices of each chunk afresh, from 1 to this. Higher labels mean two voices at once."""
+PAUSE_FRAMES = 25
+"""A silence this long ends a stretch, since someone else may speak next."""
 
 onnxruntime.disable_telemetry_events()
 
 
 def _dry(audio: Floats) -> Floats:
-    """Takes out steady noise and late echo, and sets the level. In a bare room the gate is otherwise deaf to some."""
+    """Take out steady noise and late echo, and set the level. In a bare room the gate is otherwise deaf to some voices.
+
+    This is spectral subtraction, with the echo taken to be a decaying copy of the power 48 ms earlier.
+    """
     size, hop = 512, 256
     window = np.sqrt(np.hanning(size + 1)[:-1]).astype(np.float32)
     spectra = np.fft.rfft(sliding_window_view(np.pad(audio, (hop, size)), size)[::hop] * window)
@@ -50,7 +61,7 @@ class Detector:
         )
 
     def speech(self, audio: Floats) -> Floats:
-        """The probability of speech in each frame."""
+        """Return the probability of speech in each frame."""
         dried = [_dry(part) for part in np.array_split(audio, 1 + len(audio) // (20 * RATE))]
         padded = np.pad(np.concatenate(dried), (GATE_CONTEXT, GATE_HOP))
         blocks = sliding_window_view(padded, GATE_CONTEXT + GATE_HOP)[::GATE_HOP]
@@ -61,30 +72,34 @@ class Detector:
             found.append(part)
         return np.asarray(np.concatenate(found)[np.arange(len(audio) // HOP) * HOP // GATE_HOP])
 
-    def solos(self, audio: Floats, speech: Flags) -> Integers:
-        """The first and past-the-last frame of each stretch of one voice, (stretches, 2)."""
-        alone, change = np.zeros(len(speech), bool), np.zeros(len(speech), bool)
-        margin = (CHUNK - CHUNK_STEP) // 2
-        for first in range(0, len(speech), CHUNK_STEP):
-            kept = slice(first, first + CHUNK_STEP)
+    def turns(self, audio: Floats, speech: Flags) -> tuple[Integers, Flags]:
+        """Return each frame's label (see MAX_LOCAL_VOICES; 0 is nobody), and whether another voice begins there."""
+        labels, change = np.zeros(len(speech), np.intp), np.zeros(len(speech), bool)
+        margin = (CHUNK_FRAMES - CHUNK_STEP_FRAMES) // 2
+        for first in range(0, len(speech), CHUNK_STEP_FRAMES):
+            kept = slice(first, first + CHUNK_STEP_FRAMES)
             if not speech[kept].any():
                 continue
-            start = max(0, min(first - margin, len(speech) - CHUNK))
-            labels = self._labels(audio[start * HOP : (start + CHUNK) * HOP])
-            single = (labels >= 1) & (labels <= 3)
-            talking = np.flatnonzero(labels)
-            changed = np.zeros(len(labels), bool)
-            changed[talking[1:]] = np.diff(labels[talking]) != 0
-            alone[kept], change[kept] = (flags[first - start :][:CHUNK_STEP] for flags in (single, changed))
-        alone &= speech
-        for start, end in runs(~alone):
-            if end - start < PAUSE and not change[start:end].any():
-                alone[start:end] = True
-        return runs(alone & ~change)
+            start = max(0, min(first - margin, len(speech) - CHUNK_FRAMES))
+            local = self._labels(audio[start * HOP : (start + CHUNK_FRAMES) * HOP])
+            talking = np.flatnonzero(local)
+            changed = np.zeros(len(local), bool)
+            changed[talking[1:]] = np.diff(local[talking]) != 0
+            labels[kept] = local[first - start :][:CHUNK_STEP_FRAMES]
+            change[kept] = changed[first - start :][:CHUNK_STEP_FRAMES]
+        return labels * speech, change
 
     def _labels(self, chunk: Floats) -> Integers:
-        """For each frame: 0 for nobody, 1 to 3 for one of the chunk's voices, more for two at once."""
         scores = self._turns.run(None, {"input_values": chunk[None, None]})[0][0]
         nearest = np.rint((np.arange(len(chunk) // HOP) * HOP - TURN_CENTRE) / TURN_HOP).astype(np.intp)
         labels: Integers = scores.argmax(axis=1)[nearest.clip(0, len(scores) - 1)]
         return labels
+
+
+def solos(labels: Integers, change: Flags) -> Integers:
+    """Return the first and past-the-last frame of each stretch of one voice, (stretches, 2)."""
+    alone = (labels >= 1) & (labels <= MAX_LOCAL_VOICES)
+    for start, end in runs(~alone):
+        if end - start < PAUSE_FRAMES and not change[start:end].any():
+            alone[start:end] = True
+    return runs(alone & ~change)

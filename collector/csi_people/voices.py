@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from .notes import Note
 from .spectra import Floats, Integers
 
 
@@ -10,15 +11,19 @@ from .spectra import Floats, Integers
 class Voices:
     """The speakers in one recording."""
 
-    spans: list[Integers]
-    """For each speaker, the first and past-the-last sample of each stretch that is theirs, (stretches, 2)."""
+    count: int
     low: int
     high: int
-    note: str | None = None
+    spans: list[Integers]
+    """For each voice that was told apart, the first and past-the-last sample of each of its stretches.
+
+    There are fewer than `count` if someone said only a word or two.
+    """
+    note: Note | None = None
     """Why there is no count, or why it is a poor one."""
 
 
 type Listener = Callable[[Floats], Voices]
 
-NO_SPEECH = Voices([], 0, 0, "No speech was heard.")
-TOO_SHORT = Voices([], 0, 0, "The audio is too short to judge. Two minutes give the best count.")
+NO_SPEECH = Voices(0, 0, 0, [], Note("no_speech"))
+TOO_SHORT = Voices(0, 0, 0, [], Note("too_short"))

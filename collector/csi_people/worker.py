@@ -1,10 +1,9 @@
-"""One count, from the phones' data on standard input to lines of JSON on standard output."""
+"""Runs one count, from the phones' data on standard input to lines of JSON on standard output."""
 
 import json
 import os
 import resource
 import sys
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -26,12 +25,12 @@ def _tell(message: object) -> None:
 
 
 def main(method: str, models: str, sizes: str) -> None:
-    """Yields the processor to capture, and makes sure that a crash writes no audio to disk."""
+    """Count at a lower priority than capture, and make sure that a crash writes no audio to disk."""
     os.nice(5)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     phones = [_read(f"Phone {number}", *size) for number, size in enumerate(json.loads(sizes), start=1)]
     try:
-        _tell(asdict(count_people(phones, method, Path(models), lambda text: _tell({"say": text}))))
+        _tell(count_people(phones, method, Path(models), lambda text: _tell({"say": text})).as_json())
     except InputError as error:
         _tell({"message": str(error), "cause": error.cause})
 

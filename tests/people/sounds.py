@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from csi_people import RATE, models
-from research.benchmarks.conversations import conversation
+from research.speakers.conversations import conversation
 
 TEXT = (
     "The kettle has just boiled so there is tea for anyone who wants some. I left the shopping by the back door "

@@ -56,7 +56,7 @@ def test_refusals_name_their_cause(count, wav, tmp_path, monkeypatch):
     playlist = tmp_path / "list"
     playlist.write_text("ffconcat version 1.0\nfile talk.wav\n")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(audio, "MOST_MINUTES", 0.2)
+    monkeypatch.setattr(audio, "MAX_MINUTES", 0.2)
     for arguments, cause in [
         ([], "give a recording"),
         ([tmp_path / "absent.wav"], "No such file"),

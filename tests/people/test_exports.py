@@ -49,6 +49,7 @@ SAME = {
     "semicolon, decimal comma": phyphox(";", ","),
     "linear": phyphox(name="Linear Acceleration {} (m/s^2)"),
     "bare axes": phyphox(name="{} (m/s²)").upper().encode("cp1252"),
+    "full-width brackets": phyphox(name="Acceleration {} \uff08m/s^2\uff09"),
     "Excel's Unicode text": phyphox("\t").replace("\n", "\r\n").encode("utf-16"),
     "title and empty rows": "\ufeffMy walk,,\n\n" + phyphox().replace("\n", "\n,,,,\n", 9),
     "phyphox zip": {"Raw Data.csv": phyphox(), "meta/device.csv": "property,value\n"},
@@ -82,7 +83,8 @@ def test_the_five_real_phyphox_dialects_agree(shared):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("", "no row names the columns"),
+        ("", "is empty"),
+        ('[{"x": "1"}]', "a record has no 'sensor'"),
         ("x,y,z\n", "no accelerometer reading"),
         (phyphox(name="Gyroscope {} (rad/s)"), "no row names the columns"),
         ("x,y,z\n1,2,3\n1,two,3\n", "line 3"),
@@ -102,6 +104,6 @@ def test_what_cannot_be_read_names_its_cause(tmp_path, content, cause):
 
 
 def test_an_archive_is_not_unpacked_past_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(phone_exports, "MOST_BYTES", 1 << 20)
+    monkeypatch.setattr(phone_exports, "MAX_BYTES", 1 << 20)
     with pytest.raises(InputError, match="more than 1 MB"):
         read(tmp_path, {"Accelerometer.csv": "x,y,z\n" + "0,0,0\n" * 10**6})

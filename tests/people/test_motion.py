@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from csi_people.fusion import Phone, count_people
-from csi_people.motion import DELAY, Motion, change_probability, movement_score
+from csi_people.motion import DELAY_READINGS, Motion, change_probability, movement_score
 from csi_rooms_cli.phone_exports import read_motion
 from tests.people.sounds import still, walking
 
@@ -22,7 +22,7 @@ def test_a_step_is_a_change_and_noise_is_not():
     signal = np.random.default_rng(0).standard_normal((200, 1))
     signal[120:] += 6
     changed = np.flatnonzero(change_probability(signal) > 0.7)
-    assert 120 <= changed.min() <= changed.max() <= 120 + DELAY
+    assert 120 <= changed.min() <= changed.max() <= 120 + DELAY_READINGS
 
 
 @METHODS

@@ -1,15 +1,19 @@
+import json
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from csi_people import RATE, auto, clustering, phones, sensepresence
+from csi_people import RATE, auto, clustering, estimate, phones, pieces, sensepresence, weights
 from csi_people.fusion import Phone, count_people
+from csi_people.likeness import Likeness
 from csi_people.motion import Motion
 from csi_people.pitch import pitch
 from csi_rooms_cli.audio import read_audio
 from csi_rooms_cli.phone_exports import read_motion
-from research.benchmarks.conversations import conversation, hum, party, with_noises
+from research.speakers.channels import gain_control, recode
+from research.speakers.conversations import Manner, conversation, party, rumble, with_noises
 from tests.people.sounds import model_folder, still, talk, voice, walking
 
 CARRIED, STILL = (Motion(rows[:, 0], rows[:, 1:]) for rows in (walking(10), still(10)))
@@ -38,13 +42,14 @@ def test_counts_synthetic_voices_at_any_level(names):
 
 @pytest.mark.parametrize("method", ["auto", "sensepresence"])
 def test_silence_noise_and_a_moment_give_zero_with_a_reason(method):
-    for audio in (np.zeros(5 * RATE, np.float32), 0.1 * hum(5 * RATE, np.random.default_rng(0))):
+    for audio in (np.zeros(5 * RATE, np.float32), 0.1 * rumble(5 * RATE, np.random.default_rng(0))):
         found = count([audio], method=method)
-        assert (found.people, found.range, found.notes, found.judged) == (0, (0, 0), ["No speech was heard."], True)
+        assert (found.people, found.range, found.judged) == (0, (0, 0), True)
+        assert found.as_json()["notes"] == ["No speech was heard."]
     for length in (0, 1, RATE):
         found = count([voice("slt")[:length]], method=method)
         assert (found.people, found.judged) == (0, False)
-        assert "too short" in found.notes[0]
+        assert found.notes[0].key == "too_short"
 
 
 def test_household_noise_is_nobody_and_adds_nobody(noises, adults):
@@ -78,12 +83,12 @@ def test_a_phone_that_hears_nothing_may_be_a_speakers():
 
 def test_fingerprints_find_the_lag_and_the_clearest_phone_leads():
     audio, rng = talk("slt", "rms"), np.random.default_rng(7)
-    noisy, late = audio + 0.015 * hum(len(audio), rng), audio[400 * phones.HOP :]
-    ears = [phones.Ear.of(one) for one in (noisy, talk("slt", "rms", seed=1)[::-1], late, 0.1 * audio)]
-    together, apart = phones.conversations(ears)
+    noisy, late = audio + 0.015 * rumble(len(audio), rng), audio[400 * phones.HOP :]
+    fingerprints = [phones.Fingerprint.of(one) for one in (noisy, talk("slt", "rms", seed=1)[::-1], late, 0.1 * audio)]
+    together, apart = phones.conversations(fingerprints)
     assert list(apart) == [1]
     assert {index: start - together[0] for index, start in together.items()} == {0: 0, 2: 400, 3: 0}
-    assert list(together)[phones.leader(phones.levels(ears, together)[0])] == 3
+    assert list(together)[phones.leader(phones.levels(fingerprints, together)[0])] == 3
 
 
 @pytest.mark.parametrize("hertz", [85, 120, 210, 400])
@@ -106,19 +111,53 @@ def test_the_baseline_counts_more_for_more_speakers(adults):
     assert 0 < total([[one] for one in adults[:3]]) < total([adults, adults[::-1], adults[1:]])
 
 
+def test_one_actor_in_many_moods_is_one_person(shared):
+    assert count([read_audio(shared / "people" / "one_microphone" / "emodb_09.ogg")]).speakers == 1
+
+
+def test_lively_talk_keeps_its_count_through_a_telephone_and_gain_control():
+    manner = Manner(turn_seconds=2, interrupting=0.2, interjecting=0.2, temper=0.4)
+    audio, _ = conversation([voice("slt"), voice("rms")], np.random.default_rng(0), seconds=40, manner=manner)
+    for version in (audio, recode(gain_control(audio, 0.5), "telephone")):
+        assert count([version]).speakers == 2
+
+
 def test_a_long_talk_is_thinned_to_a_fixed_size(monkeypatch):
-    monkeypatch.setattr(auto, "MOST_PIECES", 24)
-    pieces = auto.Auto(model_folder()).pieces(talk("slt", "rms", seconds=45))
-    assert len(pieces.spans) <= 24
-    assert pieces.spans[-1, 1] > 3500
-    assert len(auto.voices(pieces).spans) == 2
+    monkeypatch.setattr(pieces, "MAX_PIECES", 24)
+    found = pieces.Cutter(model_folder()).pieces(talk("slt", "rms", seconds=45))
+    assert len(found.spans) <= 24
+    assert found.spans[-1, 1] > 3500
+    assert auto.count_voices(found, weights.fitted()).count == 2
 
 
-@settings(max_examples=25)
-@given(st.lists(st.integers(1, 4), min_size=1, max_size=30), st.sampled_from([0, 0.01, 1]))
-def test_any_pieces_give_whole_partitions_and_an_ordered_range(sizes, spread):
-    vectors = np.random.default_rng(len(sizes)).normal(0, spread, (sum(sizes), 289))
-    found = clustering.candidates(vectors, np.repeat(np.arange(len(sizes)), sizes), np.array(sizes, float))
-    assert [set(labels) for labels in found.labels] == [set(range(k + 1)) for k in range(len(found.evidence))]
-    best, low, high = clustering.choose(found.evidence)
-    assert 1 <= low <= best <= high <= len(sizes)
+def made_up_pieces(sizes, spread):
+    """Stretches of those many pieces, which differ at random by that much."""
+    rng, total = np.random.default_rng(len(sizes)), sum(sizes)
+    return pieces.Pieces(
+        spans=200 * np.arange(total)[:, None] + [0, 150],
+        stretches=np.repeat(np.arange(len(sizes)), sizes),
+        embeddings=np.abs(rng.normal(1, spread, (total, 256))),
+        timbres=rng.normal(0, spread, (total, 32)),
+        octaves=rng.normal(7, spread, total),
+        decibels=rng.normal(-30, spread, total),
+        disturbance_db=rng.normal(0, spread, total),
+        labels=rng.integers(7, size=2 * total).repeat(100),
+    )
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(st.lists(st.integers(1, 4), min_size=1, max_size=30), st.sampled_from([0, 0.01, 1, 10]))
+def test_any_pieces_give_an_ordered_range_and_no_voice_without_speech(sizes, spread):
+    found = auto.count_voices(made_up_pieces(sizes, spread), weights.fitted())
+    assert 1 <= found.low <= found.count <= found.high <= clustering.MAX_SPEAKERS
+    assert 1 <= len(found.spans) <= found.count
+    assert all(len(own) for own in found.spans)
+
+
+def test_the_weights_were_fitted_on_the_features_that_are_computed():
+    found, fitted, header = made_up_pieces([2, 3, 1], 1), weights.fitted(), json.loads(weights.PATH.read_text())
+    likeness = Likeness(found, fitted.mood_axes)
+    partitions = clustering.partitions(likeness, clustering.first_groups(likeness), fitted.same_voice)
+    assert header["pair_features"] == list(partitions[-1].features)
+    assert header["voice_features"] == list(estimate.voice_features(likeness, partitions, 6))
+    assert header["unheard_features"] == list(estimate.unheard_features(found))

@@ -1,0 +1,1 @@
+"""Makes conversations out of recorded voices, and fits the speaker count on them."""
