@@ -12,15 +12,15 @@ from ..errors import failure, refusal
 from .recording import RATE, SAMPLE_BYTES, Recording
 
 LOCAL_MEDIA: Final = "media-source://media_source/"
-GRACE: Final = 20
-"""Seconds that FFmpeg gets to connect and to finish."""
+GRACE_SECONDS: Final = 20
+"""What FFmpeg gets to connect and to finish."""
 STREAM_PROTOCOLS: Final = "rtsp,rtsps,rtp,srtp,rtmp,rtmps,http,https,tls,tcp,udp,crypto"
 FILE_FORMATS: Final = "aac,ac3,aiff,amr,asf,avi,caf,flac,flv,matroska,mov,mp3,mpeg,mpegts,ogg,w64,wav"
 """No playlists, which could lead to other files."""
 
 
 async def async_camera_input(hass: HomeAssistant, entity_id: str) -> list[str]:
-    """FFmpeg's arguments for the stream that the camera's own integration names."""
+    """Return FFmpeg's arguments for the stream that the camera's own integration names."""
     if hass.states.get(entity_id) is None:
         raise refusal("no_such_camera", source=entity_id)
     camera = await async_import_module(hass, "homeassistant.components.camera")
@@ -31,7 +31,7 @@ async def async_camera_input(hass: HomeAssistant, entity_id: str) -> list[str]:
 
 
 async def async_media_input(hass: HomeAssistant, media_id: str) -> list[str]:
-    """FFmpeg's arguments for a file in one of Home Assistant's media folders, and for nothing else."""
+    """Return FFmpeg's arguments for a file in one of Home Assistant's media folders, and for nothing else."""
     name, _, location = media_id.removeprefix(LOCAL_MEDIA).partition("/")
     folder = hass.config.media_dirs.get(name) if media_id.startswith(LOCAL_MEDIA) else None
     if folder is None or not (path := await hass.async_add_executor_job(_within, Path(folder), location)):
@@ -48,7 +48,7 @@ def _within(folder: Path, location: str) -> Path | None:
 
 
 async def async_listen(hass: HomeAssistant, arguments: list[str], seconds: int, source: str) -> Recording:
-    """What arrives within the time. FFmpeg's messages are discarded, since they quote a camera's password."""
+    """Return the sound that arrives in time. FFmpeg's messages are discarded, since they quote a camera's password."""
     binary = "ffmpeg"
     if "ffmpeg" in hass.config.components:
         binary = (await async_import_module(hass, "homeassistant.components.ffmpeg")).get_ffmpeg_manager(hass).binary
@@ -65,7 +65,7 @@ async def async_listen(hass: HomeAssistant, arguments: list[str], seconds: int, 
     assert process.stdout
     recording = Recording()
     try:
-        async with asyncio.timeout(seconds + GRACE):
+        async with asyncio.timeout(seconds + GRACE_SECONDS):
             for _ in range(seconds):
                 recording.add_audio(await process.stdout.readexactly(RATE * SAMPLE_BYTES))
     except asyncio.IncompleteReadError as end:
