@@ -39,7 +39,7 @@ def recode(audio: Floats, name: str) -> Floats:
         options = {"compression_level": "3"} if name == "opus" else {"aac_coder": "fast"} if name == "aac" else {}
         stream = container.add_stream(codec.encoder, codec.rate, options, layout="mono")
         assert isinstance(stream, av.AudioStream)
-        stream.bit_rate = codec.bits_per_second
+        stream.cctx.bit_rate = codec.bits_per_second
         container.mux([*stream.encode(frame), *stream.encode(None)])
     file.seek(0)
     resampler = av.AudioResampler("flt", "mono", RATE)
