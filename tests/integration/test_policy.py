@@ -108,6 +108,12 @@ CHOSEN = {"owner": Owner.PERSON, "area_id": "hall", "chosen_area": "hall", "open
         ({"placement": radio(0.85), "name": named("hall")}, ("write", "radio_and_name", "hall")),
         ({"placement": radio(0.6), "name": named("hall")}, ("suggest", "name", "hall")),
         ({"placement": radio(0.99), "name": named("den")}, ("ask", "name_disagrees", None)),
+        (
+            {"placement": replace(radio(0.9), status=Status.UNSURE), "name": named("hall")},
+            ("write", "radio_and_name", "hall"),
+        ),
+        ({"placement": replace(radio(0.99), status=Status.UNSURE)}, ("suggest", "radio", "hall")),
+        ({"name": named("den"), "part_areas": frozenset({"hall"})}, ("leave", "no_evidence", None)),
         ({"name": named("den")}, ("suggest", "name", "den")),
         ({"name": named("den", "hall")}, ("ask", "two_names", None)),
         ({"name": named("den"), "portable": True}, ("leave", "portable", None)),

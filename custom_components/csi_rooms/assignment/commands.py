@@ -176,7 +176,7 @@ class Commands:
             lambda: {
                 key: Change(replace(record, name_checked=True), Reason.CHOSEN)
                 for key, record in records.items()
-                if not record.ours and record == self._ledger.record(key)
+                if self._ledger.owner(key) is Owner.PERSON and record == self._ledger.record(key)
             }
         )
 

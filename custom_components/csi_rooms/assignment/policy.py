@@ -182,11 +182,11 @@ def _odds(probability: float) -> float:
 def _earned(evidence: Evidence) -> Decision | None:
     """The area that the radio is sure enough of, alone or with the name."""
     room, placement = _radio_room(evidence)
-    if placement is None or placement.status not in (Status.PLACED, Status.BETWEEN_ROOMS):
+    if placement is None or placement.status not in (Status.PLACED, Status.BETWEEN_ROOMS, Status.UNSURE):
         return None
     if _named_area(evidence) not in (None, room) or placement.threshold >= 1:
         return None
-    if placement.confidence >= placement.threshold:
+    if placement.assign and placement.confidence >= placement.threshold:
         return Decision(Action.WRITE, Why.RADIO, room, placement.confidence)
     if _named_area(evidence) and _odds(placement.confidence) * NAME_ODDS >= _odds(placement.threshold):
         return Decision(Action.WRITE, Why.RADIO_AND_NAME, room, placement.confidence)
@@ -254,12 +254,13 @@ def _propose(evidence: Evidence) -> Decision:
         if (named := _named_area(evidence)) not in (None, room):
             return _ask(Why.NAME_DISAGREES, None, room, named, confidence=placement.confidence)
         return Decision(Action.SUGGEST, Why.RADIO, room, placement.confidence)
-    hints = [hint for hint in (evidence.name, evidence.use) if hint]
+    parts = evidence.part_areas
+    hints = [hint for hint in (evidence.name, evidence.use) if hint and (not parts or parts & {*hint.area_ids})]
     for hint in sorted(hints, key=lambda hint: (len(hint.area_ids), not hint.strong, hint.why is Why.NAME)):
         if len(hint.area_ids) == 1:
             return Decision(Action.SUGGEST, hint.why, hint.area_ids[0], hint.confidence)
         return _ask(Why.TWO_NAMES, None, *hint.area_ids)
-    if placement and placement.status is Status.BETWEEN_ROOMS:
+    if placement and placement.status in (Status.BETWEEN_ROOMS, Status.UNSURE):
         return _ask(Why.BETWEEN_ROOMS, room, room, *placement.candidates[:2], confidence=placement.confidence)
     if evidence.owner is Owner.CLEARED:
         return Decision(Action.LEAVE, Why.CLEARED)

@@ -75,7 +75,7 @@ class Standings:
             written_at=max((record.written_at for record in ours), default=0.0),
             chosen_area=chosen[0] if len(set(chosen)) == 1 else None,
             insisted_at=max((own.insisted_at for own in persons if own.insisted_at is not None), default=None),
-            name_checked=any(record.name_checked for record in persons),
+            name_checked=any(record.name_checked for record in records.values()),
             group_named=any(record.anchor for record in ours),
             address_changed=any(record.mac and record.mac not in device.macs for record in ours),
             part_areas=device.part_areas,

@@ -218,6 +218,8 @@ class Devices:
         standing = self._standings.of(device)
         if mac is None or placement is None or standing.ignored:
             return None
+        if self._latest.premises.relocated.get(mac) != self._knowledge.premises().relocated.get(mac):
+            return None
         if placement.status in (Status.KNOWN, Status.DISPUTED):
             told = self._latest.premises.known.get(mac)
             if standing.group_named and placement.status is Status.KNOWN:

@@ -16,7 +16,8 @@ def takes_part(device: DeviceView, *, include_placed: bool) -> bool:
 def likelihood(device: DeviceView, area_id: str, checked: Container[str]) -> Likelihood:
     """Where a device is expected. An area that has been `checked` without finding it is ruled out."""
     decision = device.decision
-    expected = device.area_id or (decision.area_id if decision.action in (Action.SUGGEST, Action.WRITE) else None)
+    suggested = decision.area_id if decision.action in (Action.SUGGEST, Action.WRITE) else None
+    expected = device.area_id or min(device.physical.part_areas, default=None) or suggested
     if expected == area_id:
         return Likelihood.HERE
     hinted = (*decision.options, *(device.placement.candidates if device.placement else ()))
