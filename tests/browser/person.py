@@ -2,16 +2,19 @@
 
 import asyncio
 import random
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
-from playwright.async_api import TimeoutError as NotThereError
 from playwright.async_api import expect
 
 from csi_rooms_demo.instance import until
 
 REACTION_SECONDS = (0.3, 1.5)
-TAP_TIMEOUT_MS = 500
-"""If the button has gone by the time they react, they leave it."""
+SCAN_TIMEOUT_SECONDS = 300
+GLANCE = """({ shadowRoot: root }) => {
+  const box = root.querySelector(".tap")?.getBoundingClientRect();
+  const middle = box && [box.x + box.width / 2, box.y + box.height / 2];
+  return [middle, root.querySelector("#question")?.dataset.prompt, !root.querySelector(".lights")];
+}"""
 
 
 class Person:
@@ -21,7 +24,7 @@ class Person:
         """`rooms` has the true room of each light and speaker. Each of `slips`, a room and a device, happens once."""
         self._screen, self._rooms, self.slips = screen, rooms, set(slips)
         self._rng = random.Random(1)
-        self._tap_button = screen.root.locator("button.tap")
+        self._scanning_at = None
         self._question = screen.root.locator("#question")
         self._room = None
         self._shown, self._confirmed = set(), set()
@@ -42,41 +45,48 @@ class Person:
             watcher.cancel()
 
     async def _react(self, name):
-        await asyncio.sleep(self._rng.uniform(*REACTION_SECONDS))
-        if self._room is None or not await self._tap_button.is_visible():
+        """They tap where the button was, without looking, as people do."""
+        if not self._scanning_at:
             return
-        slip = (self._room, name) in self.slips
+        spot, slip = self._scanning_at, (self._room, name) in self.slips
         self.slips.discard((self._room, name))
         if (self._rooms[name] == self._room) != slip:
-            if self._screen.keyboard:
-                await self._screen.page.keyboard.press("Space")
-            else:
-                with suppress(NotThereError):
-                    await self._tap_button.tap(force=True, timeout=TAP_TIMEOUT_MS)
+            await asyncio.sleep(self._rng.uniform(*REACTION_SECONDS))
+            page = self._screen.page
+            if self._scanning_at:
+                await (page.keyboard.press("Space") if self._screen.keyboard else page.touchscreen.tap(*spot))
 
-    async def checks(self, room):
-        """Stays in a room, which has just been picked, until its light check is over."""
+    async def checks(self, room, area=None):
+        """Stays in a room, which has just been picked as `area`, until its lights and speakers are found."""
         self._room, self._confirmed = room, set()
-        lights = self._screen.root.locator(".lights")
-        await expect(lights).to_be_visible()
+        await self._one_check()
+        # On a very busy machine every tap can come too late. A person would then pick the room again.
+        while self._here - self._confirmed:
+            await self._screen.press(f"{area or room} ({self._screen.say('walk.walked')})")
+            await self._one_check()
+
+    async def _one_check(self):
+        await expect(self._screen.root.locator(".lights")).to_be_visible()
 
         async def prompt():
-            asked = await self._question.evaluate_all("(all) => all.map((one) => one.dataset.prompt)")
-            return asked[0] if asked else not await lights.is_visible()
+            self._scanning_at, asked, over = await self._screen.root.evaluate(GLANCE)
+            return asked or over
 
-        while (asked := await until(prompt, "a question")) is not True:
+        while (asked := await until(prompt, "a question", SCAN_TIMEOUT_SECONDS)) is not True:
             await self._answer()
             await expect(self._screen.root.locator(f'[data-prompt="{asked}"]')).to_be_hidden()
-        self._room = None
+
+    @property
+    def _here(self):
+        return {name for name, room in self._rooms.items() if room == self._room}
 
     async def _answer(self):
         if await self._screen.root.locator(".lineup").is_visible():
             await self._point_out()
             return
         answers = self._screen.root.locator(".answers button")
-        here = {name for name, room in self._rooms.items() if room == self._room}
         if await self._question.text_content() == self._screen.say("lights.ask.missing"):
-            await self._screen.press("common.yes" if here - self._confirmed else "common.no")
+            await self._screen.press("common.yes" if self._here - self._confirmed else "common.no")
             return
         self._shown.clear()
         together = await answers.count() - 1
@@ -85,7 +95,7 @@ class Person:
             return len(self._shown) >= together
 
         await until(all_have_shown, "the lights to flash")
-        self._confirmed |= (seen := self._shown & here)
+        self._confirmed |= (seen := self._shown & self._here)
         await self._screen.press(answers.nth(len(seen)))
 
     async def _point_out(self):

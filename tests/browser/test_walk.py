@@ -41,7 +41,7 @@ async def walks_the_kitchen(screen, person):
     await screen.button("picker.create", name="Kitchen").dblclick()
     responding = expect(screen.region("walk.responding")).to_contain_text(re.compile("|".join(FURNISHING[1])))
     await asyncio.gather(person.checks("Kitchen"), responding)
-    await expect(screen.page.locator("notification-manager")).to_have_text("")
+    await expect(screen.page.locator("notification-manager")).to_have_count(0)  # The first message would create it.
 
     # A phone's browser may drop the page altogether while the screen is locked.
     await screen.page.reload()
@@ -51,7 +51,7 @@ async def walks_the_kitchen(screen, person):
 async def walks_the_living_room_under_a_wrong_name(screen, person):
     await screen.find("textbox", "picker.name").fill(MARKUP)
     await screen.page.keyboard.press("Enter")
-    await person.checks("Living room")
+    await person.checks("Living room", MARKUP)
     await screen.press("walk.finish", count=2)
     await screen.press("finish.yes")
     await screen.shows("result.title", devices="10 devices", count=2)

@@ -78,7 +78,7 @@ class Household:
         await screen.passes_checks()
 
         await screen.press(KITCHEN)  # A slip: they are in the bedroom.
-        await person.checks(BEDROOM)
+        await person.checks(BEDROOM, KITCHEN)
         await screen.press("mend.title", room=KITCHEN)
         await screen.passes_checks()
         await screen.press("mend.drop")

@@ -6,7 +6,7 @@ import type { Content } from "../common/controls.ts";
 import { allOf, t } from "../common/localize.ts";
 import type { Count } from "./share.ts";
 
-function origin({ sources = ["voices", "phones"], speakers, carried_phones }: Count): string {
+function origin({ sources, speakers, carried_phones }: Count): string {
   const parts = [
     sources.includes("voices") && t("count.voices", { count: speakers }),
     sources.includes("phones") && t("count.phones", { count: carried_phones }),

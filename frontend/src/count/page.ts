@@ -7,7 +7,7 @@ import { keyed } from "lit/directives/keyed.js";
 import { sortedAreas } from "../common/areas.ts";
 import { button, icon, meter, notice, toolbar, type Content } from "../common/controls.ts";
 import { definePage, HassElement } from "../common/element.ts";
-import { describeError, type Refusal } from "../common/errors.ts";
+import { describeError } from "../common/errors.ts";
 import { FocusKeeper } from "../common/focus.ts";
 import { DOMAIN, type Area, type Hass } from "../common/hass.ts";
 import { t } from "../common/localize.ts";
@@ -57,7 +57,7 @@ class CsiRoomsCount extends HassElement {
   readonly #check = async (): Promise<void> => {
     this.obstacle = await this.hass.callWS({ type: `${DOMAIN}/people/check` }).then(
       () => undefined,
-      (error: unknown) => ((error as Refusal).translation_key ? describeError(this.hass, error) : undefined),
+      (error: unknown) => describeError(this.hass, error),
     );
   };
 

@@ -18,7 +18,7 @@ export interface Count {
   high: number | null;
   speakers: number;
   carried_phones: number;
-  sources?: ("voices" | "phones" | "movement")[];
+  sources: ("voices" | "phones" | "movement")[];
 }
 
 type ShareEvent =

@@ -99,10 +99,10 @@ class CsiRoomsPanel extends HassElement implements App {
     } catch (error) {
       const message = await describeError(this.hass, error);
       if (this.sheets.shown) this.sheets.showError(message);
-      else fire(this, "hass-notification", { message });
+      else this.#notify(message);
       return false;
     }
-    if (done && !this.sheets.shown) fire(this, "hass-notification", { message: done });
+    if (done && !this.sheets.shown) this.#notify(done);
     return true;
   }
 
@@ -111,7 +111,7 @@ class CsiRoomsPanel extends HassElement implements App {
     this.sheets.close();
     this.change({ selected: undefined });
     const undo = step && { text: t("choice.undo"), action: () => takeBack(this, step) };
-    fire(this, "hass-notification", { message: done, ...(undo && { action: undo, duration: UNDO_TOAST_MS }) });
+    this.#notify(done, undo ? { action: undo, duration: UNDO_TOAST_MS } : {});
   }
 
   protected override hassChanged(last: Hass): boolean {
@@ -143,6 +143,11 @@ class CsiRoomsPanel extends HassElement implements App {
     if (last && now) fire(this, "haptic", "light");
     this.scrollIntoView();
     prompt?.focus({ preventScroll: true });
+  }
+
+  /** With an id, each message replaces the last, so that there is only ever one Undo on screen. */
+  #notify(message: string, options: object = {}): void {
+    fire(this, "hass-notification", { id: DOMAIN, message, ...options });
   }
 
   get #showsReceivers(): boolean {

@@ -87,7 +87,7 @@ function receiverCard(app: App, receiver: Receiver): Content {
     width && `${width} MHz`,
     listening && t("receivers.rate", { rate: Math.round(receiver.frames_per_second) }),
   ];
-  return html`<section class="card receiver" aria-label=${name} ?data-listening=${listening}>
+  return html`<section class="card receiver" role="group" aria-label=${name} ?data-listening=${listening}>
     <div class="heading">
       <span class="badge">${icon(listening ? "mdi:access-point" : "mdi:access-point-off")}</span>
       <div class="lines">
