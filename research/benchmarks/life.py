@@ -3,7 +3,7 @@
     python -m research.benchmarks.life                    # every event, on 12 homes
     python -m research.benchmarks.life lamp roam --days 5 --log
 
-The engine runs hourly just after each event, and ever more seldom from then on. The history is thinned and pruned as
+The engine runs seven times in the days after each event, and on the last day. The history is thinned and pruned as
 the integration's is. Simulated days are cached in the temporary folder.
 """
 
@@ -29,10 +29,9 @@ from custom_components.csi_rooms.history.segments import join
 
 EVENT_HOUR = 49
 """An hour into the third day, so that 15 hours with people about follow."""
-RUNS_BEFORE = (0, 5, 20, EVENT_HOUR)
-RUNS_AFTER = (1, 2, 3, 6, 9, 12, 22, 31, 53, 82, 127)
+RUNS_BEFORE = (0, 20, EVENT_HOUR)
+RUNS_AFTER = (1, 3, 9, 12, 22, 53, 127)
 """Hours after an event, and again after unplugged devices come back. They fall at all times of day."""
-LATE_RUN_HOURS = 113
 PERIOD_HOURS = TIERS[-1].period_seconds // HOUR_SECONDS
 
 
@@ -73,15 +72,16 @@ class Story:
         return self
 
     def _record(self, event: Event, until: int) -> None:
-        for hour in range(self.hour, until):
+        oldest = (until - KEPT_SECONDS // HOUR_SECONDS) // PERIOD_HOURS * PERIOD_HOURS
+        self.history = {hour: windows for hour, windows in self.history.items() if hour >= oldest}
+        for hour in range(max(self.hour, oldest), until):
             since = hour - self.event_hour
             heard: Any = (event if since >= 0 else EVENTS["nothing"]).hear(self.household, hour, since)
             (self.history[hour],) = thin([join(heard)], TIERS[0], HOUR_SECONDS)
             first = hour + 1 - PERIOD_HOURS - TIERS[-1].after_seconds // HOUR_SECONDS
-            if first >= 0 and first % PERIOD_HOURS == 0:
+            if first >= max(oldest, 0) and first % PERIOD_HOURS == 0:
                 period = join([self.history.pop(old) for old in range(first, first + PERIOD_HOURS)])
                 (self.history[first],) = thin([period], TIERS[-1], TIERS[-1].period_seconds)
-            self.history.pop(hour - KEPT_SECONDS // HOUR_SECONDS - PERIOD_HOURS, None)
         self.hour = until
 
     def _regroup(self, truth: dict[str, str]) -> None:
@@ -109,12 +109,11 @@ class Story:
         return [None, *(one.new for one in self.changes if one.device == device and one.hour <= hour)][-1]
 
 
-def schedule(event: Event, days: int) -> list[int]:
-    """Return the hours of the runs after an event."""
-    early = RUNS_AFTER[2::4] if event.away_hours else ()
-    since = {*early, event.away_hours, *(event.away_hours + hours for hours in RUNS_AFTER)}
-    hours = {EVENT_HOUR + own for own in since if own}
-    hours |= {*range(max(hours), days * 24, LATE_RUN_HOURS), days * 24}
+def schedule(event: Event, days: int, every: int) -> list[int]:
+    """Return the hours of the runs after an event, with one more `every` so many hours if that is not 0."""
+    since = {event.away_hours, *(event.away_hours + hours for hours in RUNS_AFTER)}
+    hours = {days * 24, *(EVENT_HOUR + own for own in since if own)}
+    hours |= {*range(EVENT_HOUR + every, days * 24, every)} if every else set()
     return sorted(hour for hour in hours if hour <= days * 24)
 
 
@@ -144,6 +143,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--homes", type=int, default=12)
     parser.add_argument("--first", type=int, default=40_000, help="the first home's seed")
     parser.add_argument("--days", type=int, default=30)
+    parser.add_argument("--every", type=int, default=0, metavar="HOURS", help="also run this often after the event")
     parser.add_argument("--log", action="store_true", help="print each mistake, and what became of each mover")
     args = parser.parse_args(arguments)
     (cache := Path(tempfile.gettempdir(), "csi-rooms-life")).mkdir(exist_ok=True)
@@ -152,8 +152,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for seed in range(args.first, args.first + args.homes):
         before = Story(Household(seed, cache)).live(EVENTS["nothing"], RUNS_BEFORE)
         for name in args.events:
-            story = before.fork().live(event := EVENTS[name], schedule(event, args.days))
+            story = before.fork().live(event := EVENTS[name], schedule(event, args.days, args.every))
             totals[name].update(score(story, event))
+            if args.log:
+                print(seed, name, dict(score(story, event)), flush=True)
             for one in story.changes if args.log else ():
                 if one.old or one.new != one.truth or one.device in story.household.pair[: event.movers]:
                     print(

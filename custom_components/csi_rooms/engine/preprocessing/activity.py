@@ -23,6 +23,8 @@ MAX_COLUMNS = 12000
 """The latest windows with movement that are used, besides those of guided walks: 33 hours of it."""
 MAX_VIEWS = 12
 """Receivers that are also looked at alone."""
+MAX_VIEW_DEVICES = 650
+"""The devices of those views together, which time and memory grow with: five views of a home of 150 devices."""
 RECEIVER_EVENNESS = 0.75
 """A receiver's weights are divided by their sum to this power. At 1 all would count alike; at 0 the best would rule."""
 
@@ -170,17 +172,20 @@ def measure_views(
 
     Each receiver has its own room and its own rooms on the way, so a mistake in one view is seldom made in another.
     """
-    receivers = {link.receiver for links in grid.devices.values() for link in links}
-    together = _View(grid, None)
-    alone = {receiver: _View(grid, receiver) for receiver in receivers if max_views and len(receivers) > 1}
+    heard = Counter(
+        receiver for receiver, _ in dict.fromkeys(link[:2] for own in grid.devices.values() for link in own)
+    )
+    ranked = heard.most_common(max_views) if len(heard) > 1 else []
+    fitting = (np.cumsum([devices for _, devices in ranked]) <= MAX_VIEW_DEVICES).sum()
+    together, alone = _View(grid, None), {receiver: _View(grid, receiver) for receiver, _ in ranked[:fitting]}
     for device, by_receiver in _measure_devices(grid, since, breaks or {}):
         sums = {receiver: _sums(links, len(grid.starts)) for receiver, links in by_receiver.items()}
         together.add(device, [one for links in by_receiver.values() for one in links], np.sum([*sums.values()], 0))
         for receiver in by_receiver.keys() & alone.keys():
             alone[receiver].add(device, by_receiver[receiver], sums[receiver])
-    heard = Counter(receiver for receiver, *_ in dict.fromkeys(link[:3] for link in together.scales))
-    chosen = heard.most_common(max_views) if len(heard) > 1 else []
-    return [together.finish(), *(alone.pop(receiver).finish() for receiver, _ in chosen)]
+    measured = [view for view in alone.values() if view.scales]
+    several = len({link.receiver for link in together.scales}) > 1
+    return [together.finish(), *(view.finish() for view in measured if several)]
 
 
 def _measure_devices(
