@@ -32,6 +32,15 @@ EVENT_HOUR = 49
 RUNS_BEFORE = (0, 20, EVENT_HOUR)
 RUNS_AFTER = (1, 3, 9, 12, 22, 53, 127)
 """Hours after an event, and again after unplugged devices come back. They fall at all times of day."""
+COLUMNS = (
+    "right at the end",
+    "wrong at the end",
+    "written wrongly",
+    "right ones taken away",
+    "movers with an area",
+    "gone in 3 h",
+    "right in 12 h",
+)
 PERIOD_HOURS = TIERS[-1].period_seconds // HOUR_SECONDS
 
 
@@ -161,8 +170,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
                     print(
                         f"{seed} {name} {one.hour - EVENT_HOUR:+} h {one.device[-2:]}", *one[2:], sep="; ", flush=True
                     )
+    print("| event |", " | ".join(COLUMNS), "|\n" + "|---" * (len(COLUMNS) + 1) + "|")
     for name, counts in totals.items():
-        print(f"{EVENTS[name].title}:", ", ".join(f"{count} {what}" for what, count in counts.items()))
+        print(f"| {EVENTS[name].title} |", " | ".join(str(counts.get(column, "")) for column in COLUMNS), "|")
     print(f"{time.process_time():.0f} s of CPU time")
 
 
