@@ -8,8 +8,8 @@ from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers.entity_platform import AddConfigEntryEntitiesCallback
 
 from .entity import HomeEntity, async_add_per_subject
-from .receivers.esphome.nodes import SWITCH_KEY
 from .receivers.esphome.port import async_get_node_device, async_get_node_name
+from .receivers.esphome.roster import SWITCH_KEY
 from .runtime import CsiRoomsConfigEntry, Runtime
 
 PARALLEL_UPDATES = 0

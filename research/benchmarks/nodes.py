@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from ipaddress import IPv4Address
@@ -98,7 +99,7 @@ async def running_home(folder: Path, node_count: int, device_count: int) -> Asyn
         stack.callback(asyncio.create_task(play(nodes, devices)).cancel)
         yield home
         for complaint in home.complaints():
-            print("logged:", complaint.strip())
+            print("logged:", complaint.splitlines()[0])
 
 
 async def all_listening(home: Instance, node_count: int) -> int:
@@ -218,11 +219,8 @@ async def faults(folder: Path) -> None:
             await home.act("probe.jump", seconds=jump)
             await asyncio.sleep(20)
         await home.stop()
-        rows = stored(history)
-        days = np.rint((rows["start"] - killed) / DAY).astype(int)
-        for day in np.unique(days):
-            median, most = np.percentile(rows["variance"][(days == day) & (rows["variance"] > 0)], [50, 100])
-            print(f"clock {day:+} days: {sum(days == day)} windows, largest variance {most / median:.1f} x the median")
+        days = np.rint((stored(history)["start"] - killed) / DAY).astype(int)
+        print("windows by the day of the clock:", dict(sorted(Counter(days.tolist()).items())))
         print("damaged files:", len(list(history.glob("*.damaged"))))
 
 

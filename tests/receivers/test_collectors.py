@@ -80,7 +80,7 @@ async def test_a_collector_that_is_down_does_not_keep_the_integration_from_being
 async def test_each_complaint_ends_with_its_cause(rig, idle_collector, monkeypatch):
     monkeypatch.setattr(coordinator, "FAILURES_TO_REPORT", 3)
     await rig.start(idle_collector)
-    (collector,) = rig.entry.runtime_data.receivers.collectors.values()
+    (collector,) = rig.home.receivers.collectors.values()
 
     async def complaints(polls=3, **changes):
         """What Repairs and the list of flows show once the collector has behaved as these settings make it."""

@@ -21,12 +21,12 @@ SWITCH = "switch.csi_rooms_listen_through_hall"
 
 
 def states(rig):
-    return {radio.name: radio.state for radio in rig.entry.runtime_data.receivers.radios()}
+    return {radio.name: radio.state for radio in rig.home.receivers.radios()}
 
 
 def kept(rig):
     """The receiver and device of each link in the history."""
-    chunks = rig.entry.runtime_data.history.snapshot().windows(set(rig.macs.values()))
+    chunks = rig.home.history.snapshot().windows(set(rig.macs.values()))
     return {link[:2] for chunk in chunks for link in chunk.links}
 
 
@@ -36,7 +36,7 @@ def on_disk(rig):
 
 
 async def fetch(rig):
-    await rig.entry.runtime_data.receivers.async_fetch_now()
+    await rig.home.receivers.async_fetch_now()
     await rig.settle()
 
 
@@ -65,7 +65,7 @@ async def test_a_node_is_used_as_soon_as_it_appears(rig, add_node):
     await fetch(rig)
     assert kept(rig) == {(f"esphome/{node.mac}", rig.macs["lamp"])}
     assert (rig.view("lamp").hearing, rig.state(SWITCH)) == ("heard", "on")
-    receivers = rig.entry.runtime_data.receivers
+    receivers = rig.home.receivers
     assert [receivers.title_of(link) for link in receivers.own_macs] == ["Hall"]
 
 
@@ -89,7 +89,7 @@ async def test_a_node_that_is_switched_off_is_left_alone_even_after_a_restart(ri
 
 
 async def test_a_switch_that_cannot_be_saved_changes_nothing(rig, hall):
-    rig.entry.runtime_data.store.newer = True
+    rig.home.store.newer = True
     with pytest.raises(HomeAssistantError):
         await switch(rig, "turn_off")
     assert (states(rig), rig.state(SWITCH)) == ({"Hall": "listening"}, "on")
@@ -100,6 +100,8 @@ async def test_a_node_may_vanish_come_back_and_be_deleted(rig, hall):
     await hall.stop()
     await until(rig, lambda: rig.state(STATUS) == "collector_down")
     assert (states(rig), len(kept(rig)), rig.issues) == ({"Hall": "offline"}, 1, {})
+    await rig.restart()
+    assert rig.home.receivers.own_macs == {f"esphome/{hall.mac}": hall.mac}
     await hall.start()
     await until(rig, lambda: states(rig) == {"Hall": "listening"})
     await hall.stop()
@@ -160,7 +162,7 @@ async def test_what_is_wrong_with_a_node_is_in_repairs_until_it_is_put_right(rig
 
 
 async def test_a_walk_doubles_the_rate_and_its_windows_are_on_disk_when_it_ends(rig, hall):
-    receivers = rig.entry.runtime_data.receivers
+    receivers = rig.home.receivers
     await receivers.async_walk(300)
     await until(rig, lambda: hall.requests[-1].intervals == {rig.macs["lamp"]: 0.5})
     await hall.hear(rig.macs["lamp"])
@@ -191,7 +193,7 @@ async def test_a_full_disk_is_reported_and_saving_resumes(rig, hall, monkeypatch
     await fetch(rig)
     with monkeypatch.context() as patch:
         patch.setattr(segments, "write", full)
-        await rig.entry.runtime_data.history.async_flush()
+        await rig.home.history.async_flush()
         await fetch(rig)
         assert rig.state(STATUS) == "cannot_save"
     await fetch(rig)
@@ -213,7 +215,7 @@ async def test_nodes_and_collectors_add_up(rig, add_node, idle_collector):
     await until(rig, lambda: states(rig).get("Hall") == "listening")
     await node.hear(rig.macs["lamp"])
     await fetch(rig)
-    receivers = rig.entry.runtime_data.receivers
+    receivers = rig.home.receivers
     assert (len(list(receivers)), rig.view("lamp").hearing) == (2, "heard")
     assert {link.device for link in (await receivers.async_live()).links} == {rig.macs["lamp"]}
 

@@ -146,7 +146,7 @@ async def test_home_assistant_pings_only_while_a_receiver_would_hear_the_answer(
     await node.stop()
     await rig.start()
     await link(rig, lamp=FAR, Hall=NEAR)
-    receivers = rig.entry.runtime_data.receivers
+    receivers = rig.home.receivers
 
     def states():
         return [receivers.ping_state(rig.macs[name]) for name in ("lamp", "Hall")]
@@ -173,7 +173,7 @@ async def test_a_collector_pings_its_subnet_and_home_assistant_the_rest(routed, 
         second_running.enter_context(second)
         await rig.start(first, second)
         await link(rig, near=NEAR, far=FAR)
-        receivers = rig.entry.runtime_data.receivers
+        receivers = rig.home.receivers
 
         async def settle_on(*states):
             async with asyncio.timeout(60):

@@ -96,9 +96,9 @@ async def test_the_view_shows_each_radio_and_each_unheard_device(rig, add_node, 
     with Collector(tmp_path, "--stdin") as collector:
         await rig.start(collector)
         await rig.act("ignore", device_id=rig.ids["ignored"])
-        await until(rig, lambda: rig.entry.runtime_data.receivers.nodes.working)
+        await until(rig, lambda: rig.home.receivers.nodes.working)
         await node.hear(rig.macs["lamp"], level=-61)
-        await rig.entry.runtime_data.receivers.async_fetch_now()
+        await rig.home.receivers.async_fetch_now()
         client = await hass_ws_client(rig.hass)
         await client.send_json_auto_id(SUBSCRIBE)
         assert (await client.receive_json())["success"]

@@ -17,8 +17,8 @@ from ..const import CONF_PING, DOMAIN, PING_NONE
 from ..devices.physical import PhysicalDevice
 from ..receivers.associations import Association, async_get_associations
 from ..receivers.causes import Cause, Silence, explain
-from ..receivers.esphome.nodes import SWITCH_KEY
 from ..receivers.esphome.port import async_get_node_device
+from ..receivers.esphome.roster import SWITCH_KEY
 from ..receivers.protocol import MIN_FRAMES_PER_SECOND, PingState, Reception
 from ..receivers.report import Radio
 from ..receivers.trace import Trace

@@ -14,6 +14,7 @@ from ..store import HomeStore
 from .collector.coordinator import Collector
 from .collector.titles import async_part_titles
 from .esphome.nodes import SOURCE_ID, Nodes
+from .esphome.port import async_get_node_name
 from .esphome.session import receiver_id
 from .pinging.pinger import Pinger
 from .pinging.sharing import Shares, share_pings
@@ -36,6 +37,7 @@ class Receivers:
         self, hass: HomeAssistant, entry: ConfigEntry, history: History, store: HomeStore, changes: Changes
     ) -> None:
         async_part_titles(hass, entry)
+        self._hass = hass
         self._changes = changes
         self._consumers: list[Callable[[Windows], None]] = []
         self._targets: Sequence[Target] | None = None
@@ -61,7 +63,7 @@ class Receivers:
     @property
     def own_macs(self) -> Mapping[str, str]:
         """By the `receiver` of a link: the address of that receiver itself, where it is one of the home's devices."""
-        return {receiver_id(mac): mac for mac in self.nodes.roster.nodes}
+        return {receiver_id(mac): mac for mac in self.nodes.roster.known_macs()}
 
     def radios(self) -> list[Radio]:
         """Describe every radio, those that are switched off included."""
@@ -70,7 +72,7 @@ class Receivers:
     def title_of(self, link_receiver: str) -> str:
         """Return what people call the receiver that a link names."""
         if mac := self.own_macs.get(link_receiver):
-            return self.nodes.roster.nodes[mac].name
+            return async_get_node_name(self._hass, mac)
         collector_id = link_receiver.partition("/")[0]
         titles = (own.title for own in self.collectors.values() if own.subentry.unique_id == collector_id)
         return next(titles, link_receiver)

@@ -24,8 +24,6 @@ from .roster import Roster
 
 SOURCE_ID = "esphome"
 """What the history files all nodes' windows under."""
-SWITCH_KEY = "use_node"
-"""The key of the entity that switches a node on and off."""
 REVIEW_INTERVAL = timedelta(seconds=5)
 """Measuring costs about the same for five seconds of frames as for one. The live view asks for more by itself."""
 REVIEW_COOLDOWN_SECONDS = 0.2

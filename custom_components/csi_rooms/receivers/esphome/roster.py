@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from homeassistant.config_entries import SIGNAL_CONFIG_ENTRY_CHANGED, ConfigEntry, ConfigEntryChange
 from homeassistant.core import CALLBACK_TYPE, HomeAssistant, callback
+from homeassistant.helpers import entity_registry as er
 from homeassistant.helpers.dispatcher import async_dispatcher_connect
 
 from ...const import DOMAIN
@@ -15,6 +16,8 @@ from . import port
 from .node import Node
 from .session import Session
 
+SWITCH_KEY = "use_node"
+"""The key of the entity that switches a node on and off. Its unique id is this, a colon and the node's MAC."""
 SCAN_SECONDS = 30
 """Core sends no event when a port appears, and a scan also lists the machine's own serial ports."""
 EAGER_SECONDS = 120
@@ -39,6 +42,12 @@ class Roster:
         """By MAC address."""
         self.sessions: list[Session] = []
         """Every connection that may still hold frames. Whoever empties an ended one removes it."""
+
+    def known_macs(self) -> set[str]:
+        """Return the addresses of all nodes. One that has been away since before a restart is known by its switch."""
+        entities = er.async_entries_for_config_entry(er.async_get(self._hass), self._entry.entry_id)
+        unique_ids = (entity.unique_id.partition(":") for entity in entities)
+        return {*self.nodes, *(mac for key, _, mac in unique_ids if key == SWITCH_KEY)}
 
     @callback
     def async_start(self) -> None:
