@@ -73,9 +73,15 @@ class _Sheet:
         before = self.frames[place]
         total = np.bincount(cells, frames, before.size).reshape(shape) + before
         divisor, overlaps = np.maximum(total, 1), before.any()
+        alone = not overlaps and np.count_nonzero(total) == len(cells)
         for means, value in zip(self.means, values, strict=True):
-            sums = np.bincount(cells, frames * value, before.size).reshape(shape)
-            means[place] = (sums + means[place].astype(float) * before if overlaps else sums) / divisor
+            if alone:  # Each cell has one window, as is usual, so there is nothing to average.
+                block = np.zeros(before.size, means.dtype)
+                block[cells] = value
+                means[place] = block.reshape(shape)
+            else:
+                sums = np.bincount(cells, frames * value, before.size).reshape(shape)
+                means[place] = (sums + means[place].astype(float) * before if overlaps else sums) / divisor
         self.frames[place] = np.minimum(total, np.iinfo(np.uint8).max)
 
     def _grow(self, links: Indices, starts: Indices) -> None:
@@ -196,7 +202,7 @@ def _lay_out(
     offsets, frames, level = (
         rows["start"].astype(np.intp) - hour,
         rows["count"].astype(float),
-        rows["level"].astype("f"),
+        rows["level"],
     )
     links, link_rows = _compact(numbers[rows["link"]])
     signature = [level, *rows["shape"].T]

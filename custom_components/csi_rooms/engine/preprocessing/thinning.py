@@ -74,15 +74,15 @@ def _responses(chunks: Sequence[Windows], minutes: NDArray[np.integer]) -> NDArr
 def _most_telling(responses: NDArray[np.float64], chosen: list[int], budget: int) -> list[int]:
     """Add minutes to those chosen, greedily, until the budget is spent or no movement is left.
 
-    The aim is the sum over devices of sqrt(the device's total nearness in the chosen minutes). The root makes a minute
-    in a rarely used room worth more than one more minute in a busy one. Nearness is the square of how far a device's
-    response exceeds the home's mean, since movement by a receiver disturbs every device alike.
+    The aim is the sum over devices of log(1 + the device's total nearness in the chosen minutes). The logarithm makes
+    a minute in a rarely used room worth more than one more minute in a busy one. Nearness is the square of how far a
+    device's response exceeds the home's mean, since movement by a receiver disturbs every device alike.
     """
     nearness = np.maximum(responses - responses.mean(0), 0) ** 2
     total = nearness[:, chosen].sum(1, keepdims=True)
     nearness[:, chosen] = 0
     while len(chosen) < budget and nearness.any():
-        chosen.append(best := int(np.sqrt(total + nearness).sum(0).argmax()))
+        chosen.append(best := int(np.log1p(total + nearness).sum(0).argmax()))
         if not nearness[:, best].any():  # The gains that are left vanish in rounding.
             break
         total[:, 0] += nearness[:, best]
