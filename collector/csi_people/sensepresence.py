@@ -27,7 +27,7 @@ MIN_VOICED_SHARE = 0.25
 MARGIN = 3
 """The stated range reaches this far either side of the count."""
 
-# The paper leaves these two open. They are what `python -m research.benchmarks.people sensepresence` prints.
+# The paper leaves these two open. They were chosen with `python -m research.benchmarks.people sensepresence`.
 LOUDNESS = 13
 """Coefficient 0 of an average voiced frame. The larger it is, the smaller every angle."""
 OVERLAP_DEGREES = 25
