@@ -86,7 +86,7 @@ class CsiRoomsCount extends HassElement {
         const phase = progress.phase === "waiting" && progress.phones === 1 ? "counting" : progress.phase;
         return html`<section class="card centred">
           <div class="spinner"></div>
-          <h2 role="status">${t(`count.${phase}`)}</h2>
+          <h2 aria-live="polite">${t(`count.${phase}`)}</h2>
           <p class="quiet">${t(phase === "starting" ? "count.allow" : "count.microphone_off")}</p>
           ${button("plain", t("common.cancel"), share.cancel, { disabled: phase === "cancelling" })}
         </section>`;
@@ -147,7 +147,7 @@ class CsiRoomsCount extends HassElement {
     const left = Math.max(0, Math.round((endsAt - performance.now()) / 1000));
     return html`<section class="card centred live">
       <div class="microphone" style="--loudness: ${share.loudness.toFixed(2)}">${icon("mdi:microphone")}</div>
-      <h2 role="status">${t("count.listening", { room: share.area.name })}</h2>
+      <h2 aria-live="polite">${t("count.listening", { room: share.area.name })}</h2>
       <p class="figure" role="timer">${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}</p>
       ${meter(1 - left / seconds)}
       <p class="quiet">

@@ -12,7 +12,7 @@ import{a as L,b as w,c as N,d as B,e as H,p as T}from"../chunks/chunk-NTJ6PN6U.j
           ${h("tonal",n("count.again"),this.#s)}
         </section>`;case"cancelled":{let o=s.kept===null?"":n("count.kept",{count:s.kept});return this.#n(b("info",n("count.cancelled"),`${n("count.cancelled.text")} ${o}`))}case"failed":return this.#n(b("error",n("error.title"),s.message));default:{let o=s.phase==="waiting"&&s.phones===1?"counting":s.phase;return r`<section class="card centred">
           <div class="spinner"></div>
-          <h2 role="status">${n(`count.${o}`)}</h2>
+          <h2 aria-live="polite">${n(`count.${o}`)}</h2>
           <p class="quiet">${n(o==="starting"?"count.allow":"count.microphone_off")}</p>
           ${h("plain",n("common.cancel"),e.cancel,{disabled:o==="cancelling"})}
         </section>`}}}#n(e){let s=_(this.hass),o=this.hass.areas[this.areaId??""],i=()=>this.share=o&&new $(this.hass,o,()=>this.requestUpdate()),l=m=>r`<button
@@ -39,7 +39,7 @@ import{a as L,b as w,c as N,d as B,e as H,p as T}from"../chunks/chunk-NTJ6PN6U.j
       ${e?r`<code>${this.pushAddress&&`${this.pushAddress}?area=${encodeURIComponent(e.area_id)}`}</code>`:r`<p>${n("count.logger.choose")}</p>`}
     </details>`}#i(e,{endsAt:s,seconds:o,phones:i}){let l=Math.max(0,Math.round((s-performance.now())/1e3));return r`<section class="card centred live">
       <div class="microphone" style="--loudness: ${e.loudness.toFixed(2)}">${C("mdi:microphone")}</div>
-      <h2 role="status">${n("count.listening",{room:e.area.name})}</h2>
+      <h2 aria-live="polite">${n("count.listening",{room:e.area.name})}</h2>
       <p class="figure" role="timer">${Math.floor(l/60)}:${String(l%60).padStart(2,"0")}</p>
       ${I(1-l/o)}
       <p class="quiet">

@@ -113,14 +113,14 @@ import{a as pt,b as he,c as mt,d as ht,e as ut,f as ue,g as I,h as F,i as gt,j a
     </div>
     ${p.length?l`<p class="quiet next-to">${i("picture.next_to",{rooms:_(p.map(r))})}</p>`:d}
     ${v.map(([f])=>l`<i class="door" data-side=${f}></i>`)}
-  </section>`}function Lt(t){let{columns:e}=t.screen,n=Map.groupBy(t.model.devices,r=>r.area),o=lt(t.hass,z(t.hass));if(!o.length)return l`<section class="picture empty" aria-label=${i("picture.title")}>
+  </section>`}function Lt(t){let e=Map.groupBy(t.model.devices,r=>r.area),n=lt(t.hass,z(t.hass));if(!n.length)return l`<section class="picture empty" aria-label=${i("picture.title")}>
       ${w("mdi:floor-plan")}
       <p>${i("picture.empty")}</p>
-    </section>`;let s=r=>k(r,a=>a.area_id,(a,c)=>Cn(t,a,n.get(a.area_id)??[],{after:(c+1)%e?r[c+1]:void 0,below:r[c+e]}));return l`<section class="picture" aria-labelledby="picture">
+    </section>`;let o=Math.min(t.screen.columns,Math.max(2,...n.map(([,r])=>r.length))),s=r=>k(r,a=>a.area_id,(a,c)=>Cn(t,a,e.get(a.area_id)??[],{after:(c+1)%o?r[c+1]:void 0,below:r[c+o]}));return l`<section class="picture" aria-labelledby="picture">
     <h2 id="picture">${i("picture.title")}</h2>
-    ${o.map(([r,a])=>l`
-        ${o.length>1?l`<p class="floor">${r?.name??i("common.other_areas")}</p>`:d}
-        <div class="plan" style="--columns: ${e}">${s(a)}</div>
+    ${n.map(([r,a])=>l`
+        ${n.length>1?l`<p class="floor">${r?.name??i("common.other_areas")}</p>`:d}
+        <div class="plan" style="--columns: ${o}">${s(a)}</div>
       `)}
     <p class="legend" aria-hidden="true">
       <span><i class="swatch" data-owner="us"></i>${i("list.placed")}</span>

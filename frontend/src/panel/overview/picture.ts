@@ -57,7 +57,6 @@ function room(app: App, area: Area, devices: Device[], beside: Record<"after" | 
 }
 
 export function picture(app: App): Content {
-  const { columns } = app.screen;
   const members = Map.groupBy(app.model.devices, (device) => device.area);
   const floors = byFloor(app.hass, sortedAreas(app.hass));
   if (!floors.length) {
@@ -66,6 +65,7 @@ export function picture(app: App): Content {
       <p>${t("picture.empty")}</p>
     </section>`;
   }
+  const columns = Math.min(app.screen.columns, Math.max(2, ...floors.map(([, areas]) => areas.length)));
   const plan = (areas: Area[]) =>
     repeat(
       areas,
