@@ -82,5 +82,5 @@ class Screen:
         """Nothing sticks out of the screen, and axe has no complaint."""
         if not await self.page.evaluate("'axe' in window"):
             await self.page.add_script_tag(path=AXE)
-        assert await self.root.evaluate(STICKING_OUT) == []
-        assert await self.root.evaluate(VIOLATIONS) == []
+        faults = await self.root.evaluate(STICKING_OUT) + await self.root.evaluate(VIOLATIONS)
+        assert not faults, faults
