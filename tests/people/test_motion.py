@@ -57,7 +57,7 @@ def test_the_order_of_readings_does_not_matter():
 def test_a_moment_of_motion_is_not_judged():
     found = count(walking(1))
     assert (found.people, found.judged) == (0, False)
-    assert "too little to judge" in found.notes[0]
+    assert "too little to judge" in str(found.notes[0])
 
 
 @settings(max_examples=30)
