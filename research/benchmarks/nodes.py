@@ -138,10 +138,10 @@ async def cost(folder: Path, node_count: int, device_count: int, seconds: float)
     async with running_home(folder, node_count, device_count) as home:
         await asyncio.sleep(15)
         await measure(home, "without CSI Rooms", seconds / 4)
+        for number, device in enumerate(home.devices):  # as a router's integration would report them
+            tracker = {"state": "home", "attributes": {"mac": device.mac, "ip": str(FIRST_IP + number)}}
+            await home.rest("POST", f"/api/states/device_tracker.lamp_{number}", tracker)
         await home.add_integration()
-        ids = {device["name"]: device["id"] for device in await home.command("config/device_registry/list")}
-        for number, device in enumerate(home.devices):
-            await home.act("csi_rooms.link", device_id=ids[device.name], ip=str(FIRST_IP + number))
         await all_listening(home, node_count)
         areas = [await home.command("config/area_registry/create", name=f"Room {room}") for room in range(ROOMS)]
         await home.act("csi_rooms.regroup")  # The first one imports the engine.
