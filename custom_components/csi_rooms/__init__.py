@@ -3,12 +3,12 @@
 import shutil
 
 from homeassistant.const import EVENT_HOMEASSISTANT_STOP, Platform
-from homeassistant.core import Event, HomeAssistant, callback
+from homeassistant.core import Event, HassJob, HomeAssistant, callback
 from homeassistant.helpers import config_validation as cv
 from homeassistant.helpers.start import async_at_started
 from homeassistant.helpers.typing import ConfigType
 
-from .assembly import async_build, async_start, async_stop
+from .assembly import async_build, async_end_flashes, async_start, async_stop
 from .assignment.ledger import Ledger
 from .changes import async_get_changes
 from .const import DOMAIN
@@ -56,6 +56,8 @@ async def async_setup_entry(hass: HomeAssistant, entry: CsiRoomsConfigEntry) -> 
     async def stopping(_event: Event) -> None:
         await async_stop(runtime)
 
+    # Core cancels our tasks before it tells of stopping, and by then a light could no longer be switched back.
+    entry.async_on_unload(hass.async_add_shutdown_job(HassJob(async_end_flashes), runtime))
     entry.async_on_unload(async_at_started(hass, started))
     entry.async_on_unload(hass.bus.async_listen(EVENT_HOMEASSISTANT_STOP, stopping))
     runtime.changes.async_notify()

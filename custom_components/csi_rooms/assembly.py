@@ -164,12 +164,17 @@ async def async_start(runtime: Runtime) -> None:
     await runtime.receivers.async_start(runtime.inventory.targets())
 
 
+async def async_end_flashes(runtime: Runtime) -> None:
+    """Ends the light check, and puts its lights back."""
+    runtime.light_check.async_stop()
+    await runtime.flasher.async_close()
+
+
 async def async_stop(runtime: Runtime) -> None:
     """Stops, and leaves everything on disk."""
     runtime.grouping.async_stop()
     runtime.movement.async_close()
-    runtime.light_check.async_stop()
-    await runtime.flasher.async_close()
+    await async_end_flashes(runtime)
     await runtime.walk.async_close()
     await runtime.receivers.async_close()
     await runtime.history.async_close()

@@ -80,6 +80,57 @@ async def test_a_light_that_is_flashed_twice_ends_as_it_began(rig, lights, state
     assert min(later - earlier for earlier, later in pairwise(flashes)) >= 1
 
 
+async def test_a_light_that_obeys_late_ends_as_it_began_and_keeps_its_area(rig, engine, lights):
+    lights.add("slow", "off")
+    lights.latency = 7
+    await engine.answers({"slow": "Hall"})
+    await rig.act("check_lights", area_id="hall")
+    await asyncio.sleep(15)
+    await lights.answer(0)
+    await asyncio.sleep(60)
+    assert (rig.state("light.slow"), rig.where("slow"), lights.view["unavailable"]) == (
+        "off",
+        "Hall",
+        [rig.ids["slow"]],
+    )
+
+
+@pytest.mark.parametrize("mark", [{"is_deconz_group": True}, {"is_hue_group": True}, {"entity_id": ["light.other"]}])
+async def test_a_group_is_never_flashed(rig, lights, mark):
+    group = lights.add("all")
+    rig.hass.states.async_set("light.all", "on", mark)
+    with pytest.raises(ServiceValidationError, match="no light that can flash"):
+        await rig.act("flash", device_id=group)
+
+
+async def test_a_confirmed_room_is_one_step_and_is_saved_although_the_check_stops_at_once(rig, engine, lights):
+    lights.add("Hall lamp", mac=None), lights.add("ours")
+    await engine.answers({"ours": "Hall"})
+    await rig.act("check_lights", area_id="hall")
+    await lights.answer(1)
+    await lights.until("lineup")
+    for action, data in ("point_out_light", {"device_id": rig.ids["ours"]}), ("stop_light_check", {}):
+        await rig.hass.services.async_call("csi_rooms", action, data, blocking=True)
+    await rig.settle()
+    assert (rig.where("Hall lamp"), rig.where("ours")) == ("Hall", None)
+    await rig.act("take_back")
+    assert (rig.where("Hall lamp"), rig.where("ours")) == (None, "Hall")
+
+
+async def test_a_channel_that_only_inherits_its_area_is_still_checked(rig, lights):
+    box = lights.add("dimmer", area="Hall", modes=["brightness"])
+    second = rig.entities.async_get_or_create(
+        "light", "test", "2", device_id=box, original_name="(2)", capabilities={"supported_color_modes": ["brightness"]}
+    )
+    rig.hass.states.async_set(second.entity_id, "on")
+    await rig.act("check_lights", area_id=rig.area("Den"))
+    await asyncio.sleep(0.8)
+    await rig.act("tap_light")
+    await lights.answer(1)
+    await lights.until("done")
+    assert (rig.where("dimmer"), rig.entities.async_get(second.id).area_id) == ("Hall", "den")
+
+
 async def test_a_dimmed_light_gets_its_brightness_back_and_flashes_are_no_sign_of_use(rig, lights):
     lamp = lights.add("lamp", area="Hall", modes=["brightness"])
     rig.hass.states.async_set("light.lamp", "on", {"brightness": 40})
@@ -88,7 +139,7 @@ async def test_a_dimmed_light_gets_its_brightness_back_and_flashes_are_no_sign_o
     assert (rig.hass.states.get("light.lamp").attributes["brightness"], rig.home.knowledge.visits()) == (40, [])
 
 
-@pytest.mark.parametrize("mishap", ["stop", "unload", "crash", "lost connection", "abandoned"])
+@pytest.mark.parametrize("mishap", ["stop", "unload", "cut off", "crash", "lost connection", "abandoned"])
 async def test_every_light_ends_as_it_began(rig, lights, hass_storage, mishap):
     for number in range(4):
         lights.add(f"lamp {number}", ("on", "off")[number % 2])
@@ -101,6 +152,11 @@ async def test_every_light_ends_as_it_began(rig, lights, hass_storage, mishap):
             await rig.act("stop_light_check")
         case "unload":
             await rig.unload()
+        case "cut off":
+            for task in list(rig.entry._background_tasks):
+                task.cancel()
+                await asyncio.sleep(0)
+            await rig.restart()
         case "crash":
             saved, then = deepcopy(hass_storage["csi_rooms.home"]), lights.states
             await rig.unload()

@@ -7,7 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule
 
-from custom_components.csi_rooms.assignment.policy import Action, Evidence, Hint, Owner, Why, crowded_rooms, decide
+from custom_components.csi_rooms.assignment.policy import Action, Evidence, Hint, Owner, Why, decide, in_crowds
 from custom_components.csi_rooms.engine import Placement, Status
 
 AREAS = st.sampled_from(["hall", "den", "study"])
@@ -132,5 +132,7 @@ def test_what_is_decided(evidence, expected):
     assert (decision.action, decision.why, decision.area_id) == expected
 
 
-def test_four_relays_in_one_room_are_a_crowd():
-    assert crowded_rooms([radio(0.5)] * 4 + [radio(0.99, "den")] * 3 + [Placement(Status.TOO_QUIET)] * 5) == {"hall"}
+def test_four_relays_in_one_room_are_a_crowd_whether_or_not_it_has_a_name():
+    hall = [replace(radio(0.5), group=group) for group in range(3)] + [Placement(Status.KNOWN, 3, "hall")]
+    others = [replace(radio(0.99, "den"), group=8)] * 3 + [Placement(Status.TOO_QUIET)] * 5
+    assert in_crowds(dict(enumerate([*hall, *[Placement(Status.UNNAMED, 7)] * 4, *others]))) == set(range(8))

@@ -89,6 +89,17 @@ async def test_a_groups_name_is_nobodys_choice_and_is_taken_back_with_its_follow
     assert rig.macs["lamp"] not in rig.known
 
 
+async def test_taking_back_an_earlier_step_leaves_a_groups_name(rig, engine):
+    rig.add("lamp"), rig.add("plug")
+    other = rig.add("other", mac=None)
+    await rig.start()
+    step = await rig.act("set_area", device_id=other, area_id=rig.area("Den"))
+    await engine.answers({"lamp": unnamed(), "plug": unnamed()}, askable=(7,))
+    await rig.act("name_group", group=7, area_id="den")
+    await rig.act("take_back", step_id=step["step_id"])
+    assert [rig.where(name) for name in rig.ids] == ["Den", "Den", None]
+
+
 async def test_a_question_needs_an_area_or_a_new_name(rig, engine):
     rig.add("lamp")
     await rig.start()

@@ -154,7 +154,9 @@ async def test_a_second_person_is_refused_or_takes_over_openly(rig, hurried, has
         data = {"area_id": rig.area("Den")} if action in ("walk_room", "check_lights") else {}
         with pytest.raises(ServiceValidationError, match="Someone else"):
             await rig.act(action, admin, walker="another", **data)
-    await rig.stroll("Den", context=admin, walker="another", take_over=True)
+    await rig.act("start_walk", admin, walker="another", take_over=True)
+    assert rig.home.walk.phase is Phase.READY
+    await rig.stroll("Den", context=admin, walker="another")
     assert (rig.home.walk.walked, home_view(rig.home)["walker"]["id"]) == (["den"], "another")
 
 

@@ -44,18 +44,29 @@ class Commands:
         here = chosen(device_id) or device.area_id
         return {twin: Change(record, Reason.CHOSEN) for twin in device.physical.ids if chosen(twin) in (None, here)}
 
-    async def async_choose(
-        self, areas: Mapping[str, str], context: Context | None = None, *, seen: bool = False
-    ) -> Outcome:
-        """A person says which area each device is in, or with `seen`, has watched it flash there."""
+    async def async_choose(self, areas: Mapping[str, str], context: Context | None = None) -> Outcome:
+        """A person says which area each device is in."""
         for device_id, area_id in areas.items():
             self._devices.require(device_id)
             require_area(self._hass, area_id)
 
         def plan() -> dict[str, Change]:
-            return {key: own for item in areas.items() for key, own in self._chosen(*item, seen=seen).items()}
+            return {key: own for item in areas.items() for key, own in self._chosen(*item).items()}
 
-        return await self._ledger.async_write(plan, context, step=StepKind.LIGHT_CHECK if seen else StepKind.CHOOSE)
+        return await self._ledger.async_write(plan, context, step=StepKind.CHOOSE)
+
+    async def async_witness(
+        self, area_id: str, seen: Iterable[str], not_seen: Iterable[str], context: Context | None = None
+    ) -> Outcome:
+        """A person has watched devices flash in an area. Those that they did not see lose it, if we gave it to them."""
+        require_area(self._hass, area_id)
+
+        def plan() -> dict[str, Change]:
+            ours = self._ledger.ours()
+            absent = {key: _CLEARED for key in self._entries(not_seen) if key in ours and ours[key].area_id == area_id}
+            return absent | {key: own for one in seen for key, own in self._chosen(one, area_id, seen=True).items()}
+
+        return await self._ledger.async_write(plan, context, step=StepKind.LIGHT_CHECK)
 
     async def async_accept(self, device_ids: Iterable[str], context: Context | None = None) -> Outcome:
         """A person agrees with the areas that we suggest or, failing that, with those that the devices have."""
@@ -130,7 +141,8 @@ class Commands:
 
     def _followers(self, area_ids: Collection[str | None], since: float) -> dict[str, Change]:
         """Withdraws the areas that we have written since, and that may so rest on what is being taken back."""
-        ours = self._ledger.ours().items()
+        named = self._store.state.name_steps()  # Those rest on a person's word.
+        ours = ((key, own) for key, own in self._ledger.ours().items() if key not in named)
         return {key: _WITHDRAWN for key, own in ours if own.area_id in area_ids and own.written_at >= since}
 
     async def async_withdraw(self, area_id: str, since: float, context: Context | None = None) -> None:

@@ -245,8 +245,6 @@ def _make_step(kind: StepKind, fields: Mapping[str, Mapping[str, Any]]) -> Step:
 
 
 def _with_step(state: State, step: Step) -> State:
-    def stands(old: Step) -> bool:
-        return any(state.device(registry_id).area == record for registry_id, record in old.after.items())
-
-    names = [old for old in state.steps[:-MAX_STEPS] if old.kind is StepKind.NAME_GROUP and stands(old)]
+    standing = set(state.name_steps().values())
+    names = [old for old in state.steps[:-MAX_STEPS] if old.id in standing]
     return replace(state, steps=(*names, *state.steps[-MAX_STEPS:], step))

@@ -5,7 +5,7 @@ no area is written below its threshold.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -89,6 +89,8 @@ class Evidence:
 
     owner: Owner = Owner.NOBODY
     area_id: str | None = None
+    inherited: bool = False
+    """It is a channel, and has that area only because its box has."""
     open_areas: frozenset[str | None] = frozenset({None})
     """The areas that its registry entries have now, of those entries that no person has decided about."""
     written_at: float = 0.0
@@ -147,9 +149,11 @@ def decide(evidence: Evidence) -> Decision:
     return _propose(evidence)
 
 
-def crowded_rooms(relays: Iterable[Placement]) -> set[str]:
-    """The rooms in which the radios of so many relays seem to be that they may share a fuse box."""
-    return {room for room, count in Counter(relay.room for relay in relays).items() if room and count >= MIN_CROWD}
+def in_crowds(relays: Mapping[str, Placement]) -> set[str]:
+    """Those relays whose radios seem to be in one room, named or not, with so many that they may share a fuse box."""
+    rooms = Counter(relay.room for relay in relays.values() if relay.room)
+    groups = Counter[int | None](relay.group for relay in relays.values() if relay.group is not None)
+    return {key for key, relay in relays.items() if max(rooms[relay.room or ""], groups[relay.group]) >= MIN_CROWD}
 
 
 def is_disputed(evidence: Evidence) -> bool:

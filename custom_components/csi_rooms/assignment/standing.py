@@ -69,6 +69,7 @@ class Standings:
         return Evidence(
             owner=next(owner for owner in _PRECEDENCE if owner in owners.values()),
             area_id=chosen[0] if chosen else effective_area(self._hass, main) if main else None,
+            inherited=main is not None and main.area_id is None and effective_area(self._hass, main) is not None,
             open_areas=frozenset(
                 records[key].area_id for key, owner in owners.items() if owner in (Owner.NOBODY, Owner.US)
             ),

@@ -22,7 +22,7 @@ from ..placement.latest import Latest
 from ..receivers.hub import Receivers
 from ..receivers.protocol import MIN_FRAMES_PER_SECOND, Reception
 from .knowledge import Knowledge
-from .policy import Action, Decision, Evidence, Hint, Owner, Why, crowded_rooms, decide
+from .policy import Action, Decision, Evidence, Hint, Owner, Why, decide, in_crowds
 from .standing import Standings
 
 MEMBER_CONFIDENCE = 0.85
@@ -194,10 +194,7 @@ class Devices:
         current = self._latest.premises == self._knowledge.premises()
         may_write = self.automatic and self._names.current
         relays = {device.id: self._placement(device) for device in self._inventory if device.relay is not Relay.NO}
-        # A known relay's room is only what the engine was told.
-        radios = {key: placed for key, placed in relays.items() if placed and placed.status is not Status.KNOWN}
-        crowds = crowded_rooms(radios.values())
-        crowded = {key for key, placed in radios.items() if placed.room in crowds}
+        crowded = in_crowds({key: placed for key, placed in relays.items() if placed})
         decided = []
         for device in self._inventory:
             evidence = replace(

@@ -32,6 +32,8 @@ COMMAND_GAP_SECONDS = 0.25
 """Between two commands to one hub. Zigbee and Z-Wave networks drop commands at more than a few a second."""
 REPORT_TIMEOUT_SECONDS = 4.0
 """How long a light may take to obey. Cloud bulbs take two or three seconds."""
+LATE_REPORT_SECONDS = 20.0
+"""How long a light that has not reported in time is watched, since it may yet obey."""
 CLOUD_LAG_SECONDS = 1.5
 """A cloud integration may report a new state this long before the bulb shows it."""
 RESTORE_SECONDS = 600
@@ -41,6 +43,7 @@ RETRY_SECONDS = 2.0
 BRIGHTNESS_TOLERANCE = 3
 """Of 255. Lights round to a scale of their own."""
 _BRIGHTNESS = "brightness"
+_GROUP_ATTRIBUTES = (ATTR_ENTITY_ID, "is_hue_group", "is_deconz_group")
 
 
 class Flasher:
@@ -53,6 +56,8 @@ class Flasher:
         self._flashes: dict[str, asyncio.Task[None]] = {}
         self._switched: set[str] = set()
         """The lights that have not yet been switched back."""
+        self._unrestored: set[str] = set()
+        """The lights whose flash has not come to its end, be it under way or cut off."""
         self._blinking: set[str] = set()
         self._next_command: defaultdict[str | None, float] = defaultdict(float)
         self._ending = False
@@ -66,7 +71,7 @@ class Flasher:
     def working_lights(self, device: PhysicalDevice) -> list[str]:
         """Those of its lights that can be switched now. A group would flash its members in other rooms."""
         states = (state for light in device.lights if self._read(light) and (state := self._hass.states.get(light)))
-        return [own.entity_id for own in states if not own.attributes.keys() & {ATTR_ENTITY_ID, "is_hue_group"}]
+        return [own.entity_id for own in states if not any(map(own.attributes.get, _GROUP_ATTRIBUTES))]
 
     def lag_seconds(self, device: PhysicalDevice) -> float:
         """How long after its reported change a light may still change."""
@@ -84,8 +89,8 @@ class Flasher:
 
     @callback
     def async_release(self, lights: Iterable[str]) -> None:
-        """Forgets how these lights were, unless they are still being flashed."""
-        done = set(lights) - self._flashes.keys()
+        """Forgets how these lights were, unless they have yet to be put back."""
+        done = set(lights) - self._unrestored
         self._store.async_update(
             flashing={key: own for key, own in self._store.state.flashing.items() if key not in done}
         )
@@ -128,6 +133,7 @@ class Flasher:
     def _start(
         self, light: str, before: LightState, switched: asyncio.Future[None] | None, hold_seconds: float
     ) -> None:
+        self._unrestored.add(light)
         job = self._async_flash_one(light, before, switched, hold_seconds)
         self._flashes[light] = self._entry.async_create_background_task(self._hass, job, f"{DOMAIN} flash", False)
 
@@ -137,17 +143,7 @@ class Flasher:
         """With no `switched`, it only puts back a light that an earlier run left."""
         try:
             if switched:
-                try:
-                    await self._async_switch(light, on=not before.on)
-                except HomeAssistantError as error:
-                    switched.set_exception(error)
-                else:
-                    switched.set_result(None)
-                    await asyncio.sleep(hold_seconds)
-                # The command may be obeyed although its effect was never reported, so this is always sent.
-                with suppress(HomeAssistantError):
-                    await self._async_switch(light, on=before.on)
-                self._switched.discard(light)
+                await self._async_switch_and_back(light, before, switched, hold_seconds)
             await self._async_restore(light, before)
             await asyncio.sleep(HOLD_SECONDS)
         finally:
@@ -155,7 +151,27 @@ class Flasher:
             self._switched.discard(light)
             if switched and not switched.done():
                 switched.cancel()
+        self._unrestored.discard(light)
         self.async_release([light])
+
+    async def _async_switch_and_back(
+        self, light: str, before: LightState, switched: asyncio.Future[None], hold_seconds: float
+    ) -> None:
+        timed_out = False
+        try:
+            if timed_out := not await self._async_switch(light, on=not before.on):
+                raise failure("flash_failed", light=light)
+        except HomeAssistantError as error:
+            switched.set_exception(error)
+        else:
+            switched.set_result(None)
+            await asyncio.sleep(hold_seconds)
+        # The command may be obeyed although its effect was never reported, so this is always sent.
+        with suppress(HomeAssistantError):
+            await self._async_switch(light, on=before.on)
+        self._switched.discard(light)
+        if timed_out:  # A late report must not be taken for how the light was.
+            await asyncio.sleep(LATE_REPORT_SECONDS)
 
     async def _async_restore(self, light: str, before: LightState) -> None:
         """Returns once the light is as it was, or has long been out of reach."""

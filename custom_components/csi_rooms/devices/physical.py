@@ -21,6 +21,8 @@ from .traits import Relay, in_use, is_room_light, is_switched, relay_kind
 
 type MacSource = Literal["registry", "address", "hand"]
 
+_GROUP_MODELS = frozenset({"deCONZ group", "Group"})
+"""What deCONZ and Zigbee2MQTT call the devices that stand for groups of lights."""
 _UNICAST = re.compile(r"(?!00:00:00:00:00:00)[0-9a-f][02468ace](:[0-9a-f]{2}){5}")
 
 
@@ -74,7 +76,8 @@ def find_physical_devices(hass: HomeAssistant, state: State) -> Iterator[Physica
     devices = {
         device.id: device
         for device in registry.devices
-        if not device.disabled and device.entry_type is None and all(key[0] != DOMAIN for key in device.identifiers)
+        if not (device.disabled or device.entry_type or device.model in _GROUP_MODELS)
+        and all(key[0] != DOMAIN for key in device.identifiers)
     }
     channels: defaultdict[str, list[dr.DeviceEntry]] = defaultdict(list)
     for device in list(devices.values()):
@@ -150,7 +153,8 @@ def _describe_box(
     lit = [child for child in children if any(map(is_room_light, entities[child.id]))]
     channel_devices = [*registered_channels, *(lit if len(lit) > 1 else ())]
     loads = [entity for entity in entities[main.id] if is_room_light(entity) and is_switched(entity)]
-    channel_lights = loads if len(loads) > 1 and all(er.async_get_unprefixed_name(hass, load) for load in loads) else []
+    # A light with no name of its own cannot have an area of its own, so the box stands for that one.
+    channel_lights = [load for load in loads if len(loads) > 1 and er.async_get_unprefixed_name(hass, load)]
     parts = [child for child in children if child not in channel_devices]
     own = [entity for part in (*twins, *parts) for entity in entities[part.id] if entity not in channel_lights]
 

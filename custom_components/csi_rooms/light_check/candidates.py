@@ -7,10 +7,14 @@ from ..assignment.view import DeviceView
 from .search import Likelihood
 
 
+def _is_chosen(device: DeviceView) -> bool:
+    return device.owner is Owner.PERSON and not device.evidence.inherited
+
+
 def takes_part(device: DeviceView, *, include_placed: bool) -> bool:
     """Whether a device is checked. The areas that we wrote always are, since no person has confirmed them."""
     can_show = bool(device.physical.lights or device.physical.speaker)
-    return can_show and not device.portable and (include_placed or device.owner is not Owner.PERSON)
+    return can_show and not device.portable and (include_placed or not _is_chosen(device))
 
 
 def likelihood(device: DeviceView, area_id: str, checked: Container[str]) -> Likelihood:
@@ -20,9 +24,11 @@ def likelihood(device: DeviceView, area_id: str, checked: Container[str]) -> Lik
     expected = device.area_id or min(device.physical.part_areas, default=None) or suggested
     if expected == area_id:
         return Likelihood.HERE
+    if device.evidence.inherited:
+        return Likelihood.UNKNOWN
     hinted = (*decision.options, *(device.placement.candidates if device.placement else ()))
     if area_id in hinted:
         return Likelihood.MAYBE_HERE
-    if device.owner is Owner.PERSON or (expected and expected not in checked):
+    if _is_chosen(device) or (expected and expected not in checked):
         return Likelihood.ELSEWHERE
     return Likelihood.UNKNOWN

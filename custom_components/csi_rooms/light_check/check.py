@@ -119,12 +119,11 @@ class LightCheck:
     ) -> None:
         """Starts on the room that the person is in. A room that is not done is dropped."""
         require_area(self._hass, area_id)
-        self._walker.claim(self, person, take_over=take_over)
+        self._walker.claim(self, self._async_drop_room, person, take_over=take_over)
         self._async_keep_alive()
-        if self.room and self.room.area_id == area_id and not (self.room.done or take_over):
+        if self.room and self.room.area_id == area_id and not self.room.done:
             return  # A double tap.
-        if self._task:
-            self._task.cancel()
+        self._async_drop_room()
         checked = {room.area_id for room in self.rooms}
         state = self._store.state
         allowed = [device for device in self._devices if not (device.ignored or state.device(device.id).never_flash)]
@@ -150,24 +149,39 @@ class LightCheck:
         self._progress.async_notify()
 
     async def _async_run(self, room: CheckedRoom, search: Search, context: Context | None) -> None:
-        owners = self._persons_areas(search)
+        before = self._persons_areas(search)
+        if search.candidates:
+            await search.run()
+        # What the person has confirmed is saved even if they go straight on to the next room.
+        saving = self._async_save(room, search, before, context)
+        self._entry.async_create_task(self._hass, saving, f"{DOMAIN} light check's result")
+
+    async def _async_save(
+        self, room: CheckedRoom, search: Search, before: dict[str, str | None], context: Context | None
+    ) -> None:
+        # What a person has chosen meanwhile, somewhere else in Home Assistant, stands.
+        unchanged = {key for key, area_id in self._persons_areas(search).items() if area_id == before.get(key)}
+        found = [own.id for own in search.found if own.id in unchanged]
+        rejected = (self._devices.get(own.id) for own in search.rejected if own.id not in room.dialogue.failed)
+        not_here = [device.id for device in rejected if device and device.area_id == room.area_id]
         try:
-            if search.candidates:
-                await search.run()
-            # What a person has chosen meanwhile, somewhere else in Home Assistant, stands.
-            unchanged = {key for key, area_id in self._persons_areas(search).items() if area_id == owners.get(key)}
-            found = [own.id for own in search.found if own.id in unchanged]
-            outcome = await self._commands.async_choose(dict.fromkeys(found, room.area_id), context, seen=True)
-            room.found, room.step_id = found, outcome.step_id
-            rejected = (self._devices.get(own.id) for own in search.rejected if own.id not in room.dialogue.failed)
-            room.not_here = [device.id for device in rejected if device and device.area_id == room.area_id]
-            await self._commands.async_undo(room.not_here, context)
-            self.rooms.append(room)
+            outcome = await self._commands.async_witness(room.area_id, found, not_here, context)
         except HomeAssistantError as error:
-            LOGGER.warning("The light check of a room was not finished: %s", error)
+            LOGGER.warning("The light check of a room was not saved: %s", error)
             room.error = error
+        else:
+            room.found, room.not_here, room.step_id = found, not_here, outcome.step_id
+            if self.room:
+                self.rooms.append(room)
         room.done = True
         self._progress.async_notify()
+
+    @callback
+    def _async_drop_room(self) -> None:
+        """Ends the search of a room that is not done."""
+        if self._task and self._task.cancel():
+            self.room = None
+            self._progress.async_notify()
 
     def _persons_areas(self, search: Search) -> dict[str, str | None]:
         devices = filter(None, (self._devices.get(candidate.id) for candidate in search.candidates))
@@ -185,15 +199,15 @@ class LightCheck:
         """The person has just seen a flash, or heard a chime, in their room."""
         self._dialogue(person).async_tap()
 
-    @callback
-    def async_answer(self, person: Person, answer: Answer, question_id: int | None = None) -> None:
+    async def async_answer(self, person: Person, answer: Answer, question_id: int | None = None) -> None:
         """The person says how many of the lights that flash together are in their room."""
         self._dialogue(person).async_answer(answer, question_id)
+        await _async_let_search_proceed()
 
-    @callback
-    def async_point_out(self, person: Person, device_id: str | None) -> None:
+    async def async_point_out(self, person: Person, device_id: str | None) -> None:
         """The person says which light of a line-up is not in their room."""
         self._dialogue(person).async_point_out(device_id)
+        await _async_let_search_proceed()
 
     @callback
     def _async_keep_alive(self) -> None:
@@ -207,10 +221,14 @@ class LightCheck:
     @callback
     def async_stop(self, person: Person | None = None) -> None:
         """Ends the tour. The rooms that are done stay as they are."""
-        if person and self.room:
+        if person and (self.room or self.rooms):
             self._walker.require(person)
         self._cancel_timer()
-        if self._task:
-            self._task.cancel()
+        self._async_drop_room()
         self._task, self.room, self.rooms = None, None, []
         self._walker.release(self)
+
+
+async def _async_let_search_proceed() -> None:
+    """Gives the search its turn, so that it has acted on an answer before the next request can stop it."""
+    await asyncio.sleep(0)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from homeassistant.exceptions import HomeAssistantError
 
 from ..changes import Changes
 from ..const import LOGGER
-from ..devices.chiming import async_chime
+from ..devices.chiming import async_chime, can_chime
 from ..devices.flashing import HOLD_SECONDS, Flasher
 from ..devices.physical import PhysicalDevice
 from ..errors import refusal
@@ -79,7 +80,7 @@ class Dialogue:
         """The devices that did not obey."""
 
     def _lights(self, candidates: Sequence[Candidate]) -> list[str]:
-        devices = (self._devices[own.id] for own in candidates if not own.speaker)
+        devices = (self._devices[own.id] for own in candidates if not own.speaker and own.id not in self.failed)
         return [light for device in devices for light in self._flasher.working_lights(device)]
 
     async def _async_show(self, batch: Sequence[Candidate], hold_seconds: float = HOLD_SECONDS) -> float:
@@ -87,6 +88,9 @@ class Dialogue:
         devices = [self._devices[own.id] for own in batch]
         try:
             if batch[0].speaker:
+                if not can_chime(self._hass, devices[0]):  # It has become busy since the room began.
+                    self.failed.add(devices[0].id)
+                    return 0.0
                 await async_chime(self._hass, devices[0])
                 return 0.0 if devices[0].satellite else SPEAKER_LAG_SECONDS
             await self._flasher.async_flash(self._lights(batch), hold_seconds)
@@ -101,7 +105,8 @@ class Dialogue:
         self._shown, self._tapped, self.done, self.total = [], [], 0, len(batches)
         lights = self._lights([own for batch in batches for own in batch])
         try:
-            await self._flasher.async_prepare(lights)
+            with suppress(HomeAssistantError):  # Each flash then fails for the same reason, and says so.
+                await self._flasher.async_prepare(lights)
             await self._flasher.async_wait_still()
             for batch in batches:
                 if until_tap and self._tapped:

@@ -7,7 +7,6 @@ from ..assignment.policy import Owner
 from ..assignment.view import DeviceView
 from ..engine import Placement, Status
 from ..runtime import Runtime
-from ..store import StepKind
 from .views import View
 
 MATES_PLOTTED = 3
@@ -17,13 +16,7 @@ _NO_PLACEMENT = Placement(Status.TOO_QUIET)
 def device_views(runtime: Runtime) -> dict[str, View]:
     """By device id: what seldom changes."""
     state = runtime.store.state
-    name_steps = {
-        registry_id: step.id
-        for step in state.steps
-        if step.kind is StepKind.NAME_GROUP
-        for registry_id, record in step.after.items()
-        if state.device(registry_id).area == record
-    }
+    name_steps = state.name_steps()
     return {
         device.id: _device_view(device)
         | {"name_step": name_steps.get(device.id), "never_flash": state.device(device.id).never_flash}

@@ -131,7 +131,7 @@ class Walk:
             raise refusal("walk_finishing")
         if not (self.active or self._receivers.working):
             raise failure("no_receiver")
-        self._walker.claim(self, person, take_over=take_over)
+        self._walker.claim(self, lambda: self._async_leave(keep=False), person, take_over=take_over)
         if self.active:
             return
         self._new, self._replaced, self.interrupted = set(), [], set()
@@ -161,13 +161,9 @@ class Walk:
         if not MIN_ROOM_SECONDS <= seconds <= MAX_ROOM_SECONDS:
             raise refusal("walk_length", least=str(MIN_ROOM_SECONDS), most=str(MAX_ROOM_SECONDS))
         self.async_start(person, take_over=take_over)
-        if (
-            self.current
-            and self.current.room.area_id == area_id
-            and not (redo or take_over or self.current.interrupted)
-        ):
+        if self.current and self.current.room.area_id == area_id and not (redo or self.current.interrupted):
             return  # A double tap.
-        self._async_leave(keep=not take_over)
+        self._async_leave()
         room = WalkedRoom(id=ulid_now(), area_id=area_id, start=(now := _now()), end=now + seconds)
         self.current = CurrentRoom(room, redo, frozenset(self.feedback.silent))
         self.interrupted.discard(area_id)

@@ -1,5 +1,6 @@
 """Who is going round the home. Two people at once would each spoil the other's rooms."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..changes import Changes
@@ -26,7 +27,7 @@ class Walker:
 
     def __init__(self, changes: Changes) -> None:
         self._changes = changes
-        self._activities: set[object] = set()
+        self._activities: dict[object, Callable[[], None]] = {}
         self.person: Person | None = None
 
     def require(self, person: Person) -> None:
@@ -34,18 +35,23 @@ class Walker:
         if self.person and person.differs_from(self.person):
             raise refusal("walk_taken", name=self.person.name or "?")
 
-    def claim(self, activity: object, person: Person, *, take_over: bool = False) -> None:
-        """Gives a person the turn until `release`. Someone else's is only taken openly."""
+    def claim(
+        self, activity: object, drop_room: Callable[[], None], person: Person, *, take_over: bool = False
+    ) -> None:
+        """Gives a person the turn until `release`. Someone else's is only taken openly, and their room is dropped."""
         if not take_over:
             self.require(person)
+        elif self.person and person.differs_from(self.person):
+            for drop in list(self._activities.values()):
+                drop()
         if take_over or self.person in (None, Person()):
             self.person = person
-        self._activities.add(activity)
+        self._activities[activity] = drop_room
         self._changes.async_notify()
 
     def release(self, activity: object) -> None:
         """Ends the turn, unless another activity goes on."""
-        self._activities.discard(activity)
+        self._activities.pop(activity, None)
         if not self._activities:
             self.person = None
         self._changes.async_notify()

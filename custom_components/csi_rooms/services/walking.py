@@ -66,11 +66,11 @@ async def _tap_light(runtime: Runtime, call: ServiceCall) -> None:
 
 async def _answer_lights(runtime: Runtime, call: ServiceCall) -> None:
     answer = Answer(call.data["seen"], call.data["missing"])
-    runtime.light_check.async_answer(await _person(call), answer, call.data.get("question_id"))
+    await runtime.light_check.async_answer(await _person(call), answer, call.data.get("question_id"))
 
 
 async def _point_out_light(runtime: Runtime, call: ServiceCall) -> None:
-    runtime.light_check.async_point_out(await _person(call), call.data.get(ATTR_DEVICE_ID))
+    await runtime.light_check.async_point_out(await _person(call), call.data.get(ATTR_DEVICE_ID))
 
 
 async def _stop_light_check(runtime: Runtime, call: ServiceCall) -> None:

@@ -145,6 +145,16 @@ class State(_Record):
         """The record of a device, which is blank if nothing is stored about it."""
         return self.devices.get(registry_id, _BLANK)
 
+    def name_steps(self) -> dict[str, str]:
+        """By registry id: the step in which a person named its group, if it still has the area from that."""
+        return {
+            registry_id: step.id
+            for step in self.steps
+            if step.kind is StepKind.NAME_GROUP
+            for registry_id, record in step.after.items()
+            if self.device(registry_id).area == record
+        }
+
     def with_devices(self, changes: Mapping[str, Mapping[str, Any]]) -> Self:
         """A copy in which these devices have these fields changed. Blank records are left out."""
         devices = dict(self.devices)
