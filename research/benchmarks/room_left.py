@@ -10,8 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from csi_rooms_engine import auto
-from csi_rooms_engine.movement.model import Movement
+from csi_rooms_engine import MovementModel, auto
 from csi_rooms_engine.types.records import Windows
 from csi_rooms_simulator.home import Home, random_home
 from csi_rooms_simulator.record import record
@@ -35,7 +34,9 @@ def judge(guess: Guess, truth: str | None) -> str:
     return "asks" if not guess.sure else "right" if guess.rooms[0] == truth else "wrong"
 
 
-def scene(home: Home, movement: Movement, case: str, start: int, rng: np.random.Generator) -> Iterator[tuple[str, str]]:
+def scene(
+    home: Home, movement: MovementModel, case: str, start: int, rng: np.random.Generator
+) -> Iterator[tuple[str, str]]:
     """Someone speaks a few seconds after going through a door, or after staying put. Yields commands and outcomes."""
     plan = home.plan
     doors = [wall.rooms for wall in plan.walls if wall.door is not None]
