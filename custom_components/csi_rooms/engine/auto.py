@@ -7,6 +7,7 @@ from .answers import MIN_RESPONSES, Answers, Told
 from .preprocessing.activity import Activity
 from .preprocessing.scene import set_scenes
 from .rooms.groups import number
+from .rooms.own_links import unplaceable_nodes
 from .rooms.presses import split_presses
 from .screening.relocation import Findings, review
 from .screening.screen import Screened, screen
@@ -54,6 +55,8 @@ def place(
     findings = review(screened, whereabouts, known, visits, thresholds)
     whereabouts.note_moves(findings.moves)
     placements, staying = _set_aside(screened, findings, held, thresholds)
+    for node in unplaceable_nodes(screened.views[0].scales, receivers or {}):
+        staying.pop(node, None)
 
     told = Told(
         known=known,

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..types.records import Visit
+from ..types.records import Link, Visit
 from ..types.thresholds import Thresholds
 from .jumps import SETTLED_SECONDS, TOGETHER_SECONDS, Jump, Signatures
 from .room_check import READ_COLUMNS, RoomCheck
@@ -22,6 +22,8 @@ from .whereabouts import Whereabouts
 DAY_SECONDS = 86400
 MIN_AGE_SECONDS = 6600
 """A jump is looked into after nearly two hours, which outlasts most sitting beside a device."""
+LINGER_SECONDS = 2 * DAY_SECONDS
+"""A jump makes a suspect for a day, and a plain one for this much longer, since one day may leave it in doubt."""
 MIN_BEFORE_SECONDS = 8 * 3600
 """A link's first hours are no baseline for a jump: they may be a walk, or someone's evening in a chair beside it."""
 MIN_CHANCE_BEFORE = 0.1
@@ -56,12 +58,17 @@ def review(
     moves = {device: jumps[device].at for device in settled.intersection(life.devices) if not check.has_company(device)}
 
     recent = float(min(life.starts[-1] - DAY_SECONDS, life.starts[-READ_COLUMNS:][0]))
-    suspects = {one: jump.at for one, jump in jumps.items() if jump.at >= recent and ages[one] >= MIN_AGE_SECONDS}
-    suspects = {device: at for device, at in suspects.items() if device in check.rooms}
+    suspects = {
+        device: jump.at
+        for device, jump in jumps.items()
+        if device in check.rooms and ages[device] >= MIN_AGE_SECONDS
+        if jump.at >= recent - jump.plain * LINGER_SECONDS
+    }
     since, hidden = dict.fromkeys(check.rooms, recent) | suspects, {*suspects, *straying}
     stay = check.stay(since, hidden)
     doubted = {device for device in stay.keys() - hidden if stay[device] < thresholds.dispute}
     doubted = {device for device in doubted if beliefs.moved_at.get(device, 0) < recent}
+    doubted -= _unchanged(signatures, recent)
     # One odd day, on another access point for instance, is not enough without a jump.
     two_days = (
         check.stay(dict.fromkeys(check.rooms, recent - DAY_SECONDS) | suspects, hidden | doubted) if doubted else {}
@@ -87,14 +94,24 @@ def review(
     return Findings(moves, absent)
 
 
+def _unchanged(signatures: Signatures, moment: float) -> set[str]:
+    """Return the devices with a link whose shape is as it was when they were first heard, and after this moment too."""
+    return {
+        link.device
+        for link, (first, last) in signatures.spans.items()
+        if link.kind != "rssi" and first <= signatures.heard[link.device][0] + TOGETHER_SECONDS and last >= moment
+        if not signatures.jumps[link]
+    }
+
+
 def _fell(before: float, after: float) -> bool:
     """Return whether a room was likely, and its odds have since fallen by `MIN_FALL`."""
     return before > 0.5 and before * (1 - after) >= MIN_FALL * after * (1 - before)
 
 
 def _own_jumps(signatures: Signatures, moved_at: Mapping[str, float], life_start: float) -> dict[str, Jump]:
-    """Return each device's largest jump since its last move, if half of the receivers that could see it did."""
-    by_device = defaultdict[str, list[tuple[str, Jump]]](list)
+    """Return each device's largest jump since its last move, if most of the links that could show it do."""
+    by_device = defaultdict[str, list[tuple[Link, Jump]]](list)
     for link, jumps in signatures.jumps.items():
         for jump in jumps:
             if jump.at - jump.left > DAY_SECONDS:
@@ -103,14 +120,17 @@ def _own_jumps(signatures: Signatures, moved_at: Mapping[str, float], life_start
             else:
                 based = jump.left - max(signatures.spans[link][0], life_start) >= MIN_BEFORE_SECONDS
             if based and not jump.shared and jump.left >= moved_at.get(link.device, 0):
-                by_device[link.device].append((link.receiver, jump))
+                by_device[link.device].append((link, jump))
     found = {}
     for device, seen in by_device.items():
-        spans = [(link.receiver, span) for link, span in signatures.spans.items() if link.device == device]
+        spans = [(link, span) for link, span in signatures.spans.items() if link.device == device]
         for _, jump in sorted(seen, key=lambda own: own[1].steps, reverse=True):
-            could = {receiver for receiver, (first, last) in spans if first <= jump.left and jump.at <= last}
-            did = {receiver for receiver, other in seen if abs(other.at - jump.at) <= TOGETHER_SECONDS}
-            if 2 * len(did) >= len(could):
+            earliest, latest = jump.left - TOGETHER_SECONDS, jump.at + TOGETHER_SECONDS
+            did = {link for link, other in seen if earliest <= other.at and other.left <= latest}
+            could = did | {
+                link for link, (first, last) in spans if first + MIN_BEFORE_SECONDS <= earliest and latest <= last
+            }
+            if 2 * len(did) > len(could):
                 found[device] = jump
                 break
     return found
