@@ -16,6 +16,7 @@ SIZES = {
     "homes": (int, "how many to simulate"),
     "steps": (int, "of gradient descent"),
     "rate": (float, "the highest learning rate; about a third of the usual one suits --resume"),
+    "keep": (float, "with --resume, the share of the change that is kept: 0.5 suits a fit on few homes"),
 }
 
 
@@ -29,8 +30,8 @@ def main() -> None:
         parser.add_argument(f"--{name.replace('_', '-')}", type=kind, help=meaning)
     args = parser.parse_args()
     sizes = {name: size for name in SIZES if (size := getattr(args, name)) is not None}
-    if any(size <= 0 for size in sizes.values()):
-        parser.error("seeds, homes, steps and rates must be above 0")
+    if any(size <= 0 for size in sizes.values()) or sizes.get("keep", 1) > 1:
+        parser.error("every number must be above 0, and --keep at most 1")
     recipes = [replace(recipe, **sizes) for recipe in RECIPES if recipe.name in (args.networks or names)]
     commit = subprocess.check_output(["git", "describe", "--always", "--dirty", "--exclude=*"], text=True).strip()
     with TemporaryDirectory() as scratch:

@@ -44,8 +44,8 @@ def descend[Home, Case](
     draw: Callable[[Sequence[Home], np.random.Generator], Case],
     loss: Callable[[Network, Case], Any],
     fit: Fit,
-) -> Iterator[Weights]:
-    """Yields the weights at each of `REPORTS` reports. Each step follows the mean gradient of a batch, with Muon."""
+) -> Iterator[tuple[int, Weights]]:
+    """Yields the step and the weights at each of `REPORTS` reports. The optimiser is Muon."""
     steps, batch, rate = fit["steps"], fit["batch"], fit["rate"]
     seen, unseen = homes[len(homes) // HELD_OUT :], homes[: max(1, len(homes) // HELD_OUT)]
     loss(first := _Growing(start), draw(seen, np.random.default_rng(0)))
@@ -83,5 +83,5 @@ def descend[Home, Case](
             if (steps - step) % max(1, steps // REPORTS) == 0:
                 print(f"step {step}: loss {np.mean(losses):.4f}, {time.process_time():.0f} CPU s", flush=True)
                 losses.clear()
-                yield jax.device_get(weights)
+                yield step, jax.device_get(weights)
     report_held_out()

@@ -8,7 +8,6 @@ import numpy as np
 
 from csi_rooms_engine.movement import live
 from csi_rooms_engine.movement.gauge import Gauge
-from csi_rooms_engine.movement.model import beside_receivers
 from csi_rooms_engine.nn.network import Network
 from csi_rooms_engine.preprocessing.activity import measure
 from csi_rooms_engine.preprocessing.grid import Grid
@@ -92,8 +91,7 @@ def measure_home(seed: int) -> Watched | None:
     ends = trial.end + 60 + SECONDS * np.arange(LIVE_MOMENTS)
     people = _restless_people(trial, trial.end, ends[-1], rng)
     home.bodies[:] = [*(body for body in home.bodies if body.size < 1), *people]
-    gauge = Gauge(activity, beside_receivers(sites, activity.devices, names, members))
-    features, heard = gauge.read(record(home, trial.end + 30, ends[-1], 1), ends)
+    features, heard = Gauge(activity).read(record(home, trial.end + 30, ends[-1], 1), ends)
     sways = stirring(home.plan, people, ends[:, None] - np.arange(SECONDS) - 0.5)
     return Watched(inference.pairs, members, features.astype(np.float16), heard, sways.astype(np.float16))
 

@@ -38,6 +38,8 @@ class Recipe:
     batch: int = 8
     builds_on: str | None = None
     """A network that `measure` runs."""
+    keep: float = 1.0
+    """When a fit is resumed: its share in an average with the weights that it started from."""
 
 
 RECIPES = (
@@ -55,7 +57,7 @@ RECIPES = (
     ),
 )  # fmt: skip
 
-type Descend = Callable[[weights.Weights, Sequence[Any], Any, Any, Fit], Iterator[weights.Weights]]
+type Descend = Callable[[weights.Weights, Sequence[Any], Any, Any, Fit], Iterator[tuple[int, weights.Weights]]]
 
 
 def fit_all(recipes: Sequence[Recipe], descend: Descend, work: Path, product: Path, commit: str, resume: bool) -> None:
@@ -74,8 +76,12 @@ def fit_all(recipes: Sequence[Recipe], descend: Descend, work: Path, product: Pa
         fit = Fit(
             commit=commit, seeds=[seeds.start, seeds.stop], steps=recipe.steps, batch=recipe.batch, rate=recipe.rate
         )
-        for checkpoint in descend(start, examples, recipe.draw, recipe.loss, fit):
-            weights.write(draft, recipe.features, [*earlier, fit], checkpoint)
+        for step, checkpoint in descend(start, examples, recipe.draw, recipe.loss, fit):
+            so_far: Fit = fit if step == recipe.steps else {**fit, "stopped_at": step}
+            if earlier and recipe.keep < 1:
+                so_far = {**so_far, "kept": recipe.keep, "resumed_from": len(earlier)}
+                checkpoint = weights.averaged(start, checkpoint, recipe.keep)
+            weights.write(draft, recipe.features, [*earlier, so_far], checkpoint)
     weights.install([drafts / f"{recipe.name}.json" for recipe in recipes], product)
 
 

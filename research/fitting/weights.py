@@ -25,6 +25,11 @@ def carried_over(stored: Stored, features: Features) -> Weights:
     return weights
 
 
+def averaged(start: Weights, end: Weights, kept: float) -> Weights:
+    """This share of the way from `start` to `end`. A short fit forgets less so (Wortsman et al. 2022, WiSE-FT)."""
+    return {layer: kept * values + (1 - kept) * start.get(layer, values) for layer, values in end.items()}
+
+
 def write(path: Path, features: Features, fits: Sequence[Fit], weights: Weights) -> None:
     """Writes a file of weights, with its header."""
     layers = {layer: np.asarray(values, float).round(DECIMALS).tolist() for layer, values in weights.items()}

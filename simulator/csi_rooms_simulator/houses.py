@@ -112,8 +112,9 @@ def random_house(
     mix, best_snr, uneven_power = rng.dirichlet([3, 1, 3, 1.5, 1.5]), rng.uniform(20, 36), rng.uniform(0, 4)
     device_rooms = np.repeat(range(rooms), counts).tolist()
     spots = [mounted(plan, room, rng.choice(list(MOUNTS), p=mix), rng) for room in device_rooms]
-    order = np.argsort(rng.random(rooms) - 0.5 * (np.arange(rooms) == 0))  # the first favours the living room
-    stands = [mounted(plan, room, rng.choice(["plug", "lamp", "shelf"]), rng) for room in np.resize(order, receivers)]
+    ranking = np.argsort(rng.random(rooms) - 0.5 * (np.arange(rooms) == 0))  # the first favours the living room
+    order = np.resize(ranking, receivers).tolist()
+    stands = [mounted(plan, room, rng.choice(["plug", "lamp", "shelf"]), rng) for room in order]
     points = [mounted(plan, room, "shelf", rng) for room in rng.permutation(rooms)[:access_points].tolist()]
     building = SolidBuilding(plan, physics, structure, rng)
 

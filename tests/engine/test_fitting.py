@@ -71,7 +71,7 @@ def test_an_interrupted_fit_leaves_the_product_as_it_was(product, tmp_path, fini
     before, fits = contents(product), []
 
     def descend(start, homes, draw, loss, fit):
-        yield {layer: values + 1 for layer, values in start.items()}
+        yield 5, {layer: values + 1 for layer, values in start.items()}
         if len(fits) == finished:
             raise KeyboardInterrupt
         fits.append(fit)
@@ -79,7 +79,7 @@ def test_an_interrupted_fit_leaves_the_product_as_it_was(product, tmp_path, fini
     with pytest.raises(KeyboardInterrupt):
         fit_all(SMALL, descend, tmp_path / "work", product, "abc1234", resume=True)
     assert contents(product) == before
-    assert contents(tmp_path / "work" / "drafts")["placing.json"] != before["placing.json"]
+    assert network.read(tmp_path / "work" / "drafts" / "placing.json")["fits"][-1]["stopped_at"] == 5
 
 
 @pytest.mark.parametrize("resume", [False, True])
@@ -88,13 +88,25 @@ def test_a_finished_fit_is_installed_with_its_history(product, tmp_path, resume)
 
     def descend(start, homes, draw, loss, fit):
         assert (bool(start), len(homes)) == (resume, 1)
-        yield {"answer": np.ones((1, 1))}
+        yield fit["steps"], {"answer": np.ones((1, 1))}
 
     fit_all(SMALL[1:], descend, tmp_path / "work", product, "abc1234", resume)
     stored = network.read(product / "mobile.json")
     fit = {"commit": "abc1234", "seeds": [20_003, 20_004], "steps": 3000, "batch": 1, "rate": 0.005}
     assert (stored["fits"], stored["layers"]) == ([*earlier * resume, fit], {"answer": [[1.0]]})
     assert contents(product) | {"mobile.json": before["mobile.json"]} == before
+
+
+def test_a_resumed_fit_can_be_averaged_with_its_start(product, tmp_path):
+    before = network.read(product / "mobile.json")
+
+    def descend(start, homes, draw, loss, fit):
+        yield fit["steps"], {layer: values + 1 for layer, values in start.items()}
+
+    fit_all([replace(SMALL[1], keep=0.25)], descend, tmp_path / "work", product, "abc1234", resume=True)
+    after = network.read(product / "mobile.json")
+    assert (after["fits"][-1]["kept"], after["fits"][-1]["resumed_from"]) == (0.25, len(before["fits"]))
+    np.testing.assert_allclose(np.subtract(after["layers"]["answer"], before["layers"]["answer"]), 0.25, atol=0.001)
 
 
 def answers(strips, relations, real):

@@ -5,16 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from csi_rooms_engine.movement.gauge import FEATURES, Gauge
-from csi_rooms_engine.movement.model import beside_receivers
+from csi_rooms_engine.auto import place
 from csi_rooms_engine.preprocessing.activity import measure_views
 from csi_rooms_engine.preprocessing.grid import Grid
 from csi_rooms_engine.preprocessing.scene import set_scenes
 from csi_rooms_engine.rooms.inference import infer
 from csi_rooms_engine.rooms.inputs import STRIP_FEATURES, Evidence, describe, sort_views
-from csi_rooms_engine.types.records import ReceiverSite
+from csi_rooms_engine.rooms.own_links import unplaceable_nodes
+from csi_rooms_engine.types.records import Link, ReceiverSite
 from csi_rooms_simulator.houses import random_house
-from csi_rooms_simulator.record import receiver_name, record
 from csi_rooms_simulator.solid import STOREY_METRES, WALL_METRES, SolidBuilding
 from csi_rooms_simulator.tracks import guided_walk
 from csi_rooms_simulator.trials import START, Pace, trial
@@ -40,13 +39,13 @@ def test_walls_and_floors_take_their_loss_and_a_relay_in_a_wall_is_half_through_
     building = SolidBuilding(house.plan, house.physics, replace(house.structure, slant=0), np.random.default_rng(0))
     wall = house.plan.walls[0]
 
-    def place(offset, height=2.3):  # above the doors
+    def beside(offset, height=2.3):  # above the doors
         spot = (wall.at + offset, (wall.low + wall.high) / 2)
         return np.array([[*(spot[::-1] if wall.axis else spot), height]], np.float32)
 
-    losses = [-decibels(building.passed(place(-1), place(offset))[0]) for offset in (-WALL_METRES, 0, WALL_METRES)]
+    losses = [-decibels(building.passed(beside(-1), beside(offset))[0]) for offset in (-WALL_METRES, 0, WALL_METRES)]
     assert losses == pytest.approx([0, wall.loss / 2, wall.loss], abs=0.01)
-    upwards = building.passed(place(-1), place(-1, STOREY_METRES + 1))[0]
+    upwards = building.passed(beside(-1), beside(-1, STOREY_METRES + 1))[0]
     assert -decibels(upwards) == pytest.approx(house.structure.floor_loss, abs=0.01)
 
 
@@ -102,15 +101,15 @@ def test_a_view_is_told_of_its_own_receiver_alone(walk, scenes):
     assert (marked["is_receiver"], marked["beside_receiver"]) == ([site.device], [site.room])
 
 
-def test_a_receivers_room_is_the_one_that_a_person_gave_or_else_the_one_it_was_found_in():
-    sites = {"said": ReceiverSite("a", "Hall"), "found": ReceiverSite("a"), "neither": ReceiverSite()}
-    beside = beside_receivers(sites, ["a", "b", "c"], ["Den", "Hall"], np.array([[1, 1, 0], [0, 0, 1]]))
-    assert beside == {"said": {"c"}, "found": {"a", "b"}}
+@pytest.mark.parametrize("seed", range(3))
+def test_a_lone_node_is_not_given_the_room_of_its_access_point(seed):
+    run = trial(random_house(seed, 5, access_points=1), 0, 0, walk=True, pace=Pace())
+    placements = place(run.windows, visits=run.visits, complete=True, receivers=run.sites).placements
+    assert placements[run.home.nodes[0]].room is None
+    assert any(placed.assign for placed in placements.values())
 
 
-def test_only_devices_beside_a_receiver_have_local_links(walk, scenes):
-    activity, node = scenes[0].activity, walk.sites[receiver_name(0)].device
-    live = record(walk.home, START + 60, START + 80, 1)
-    features, _ = Gauge(activity, {receiver_name(0): {node}}).read(live, np.array([START + 80.0]))
-    local = features[FEATURES.index("local_shape_heard_4_s_ago"), :, 0]
-    assert np.compress(local, activity.devices).tolist() == [node]
+def test_a_node_can_be_placed_if_another_hears_it_or_if_it_hears_only_its_own_link():
+    sites = {name: ReceiverSite(name.upper()) for name in "abc"}
+    pairs = ["aA", "aB", "aX", "bB", "bX", "cC"]
+    assert unplaceable_nodes([Link(receiver, device, "esp32", "") for receiver, device in pairs], sites) == {"A"}

@@ -1,7 +1,5 @@
 """What the movement network reads: the last few seconds of each link, on the scales of the home's history."""
 
-from collections.abc import Container, Mapping
-
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -13,11 +11,8 @@ from ..types.records import Windows
 
 AGES_SECONDS = (0, 2, 4, 10)
 """What was heard between each two of these ages is read apart. The last stretch is only for context."""
-BLENDS = ("", "local_", "receiver_")
-"""Each device is read three ways: in all its links, in those to receivers in its room, and in all of those receivers'
-links. The last two are empty in a home with one receiver, whose links all end in one room."""
 FEATURES = (
-    *(f"{blend}{name}_{age}_s_ago" for blend in BLENDS for age in AGES_SECONDS[:-1] for name in Disturbance._fields),
+    *(f"{name}_{age}_s_ago" for age in AGES_SECONDS[:-1] for name in Disturbance._fields),
     *Measurement._fields,
 )
 
@@ -25,8 +20,7 @@ FEATURES = (
 class Gauge:
     """Turns live windows into features."""
 
-    def __init__(self, activity: Activity, beside: Mapping[str, Container[str]]) -> None:
-        """`beside` gives, for each receiver whose room is known, the devices in that room."""
+    def __init__(self, activity: Activity) -> None:
         rows = {device: row for row, device in enumerate(activity.devices)}
         scales = {link: scale for link, scale in activity.scales.items() if link.device in rows}
         self._numbers = {link: number for number, link in enumerate(scales)}
@@ -34,14 +28,10 @@ class Gauge:
         self._means = mean_parts(activity)
         self._measurement = np.array(measurement(activity, self._means))
 
-        receivers, of_link = np.unique([link.receiver for link in scales], return_inverse=True)
-        near = np.array([[device in beside.get(receiver, ()) for receiver in receivers] for device in rows])
-        near = near[:, of_link] & (len(receivers) > 1)
         own = np.arange(len(rows))[:, None] == [rows[link.device] for link in scales]
         is_level = np.array([link.kind == "rssi" for link in scales])
-        blends = [links & kind for links in (own, own & near, near) for kind in (~is_level, is_level)]
-        self._blends = csr_array(np.vstack(blends), dtype=np.float32)
-        """(blends * 2 * devices, links): 1 where a link counts towards a device's shape, or towards its level."""
+        self._blends = csr_array(np.vstack([own & ~is_level, own & is_level]), dtype=np.float32)
+        """(2 * devices, links): 1 where a link counts towards a device's shape, and then towards its level."""
 
     def read(self, windows: Windows, ends: Floats) -> tuple[Floats, Floats]:
         """For these sorted moments: (`FEATURES`, devices, moments), and 1 where a device was heard just before."""
@@ -53,18 +43,18 @@ class Gauge:
         dips = np.nan_to_num(rows["level"] - np.ravel(self._scale.level)[links])
         sums = [np.bincount(cells, counts * values, np.prod(shape)) for values in (1.0, rows["variance"], dips)]
         totals = np.reshape(sums, (-1, *shape)).cumsum(2)[..., places.reshape(len(AGES_SECONDS), -1)]
-        by_age = [self._parts(*stretch) for stretch in -np.diff(totals, axis=2).transpose(2, 0, 1, 3)]
-        read = [disturbance(parts[blend], self._means) for blend in range(len(BLENDS)) for parts in by_age]
-        heard = np.max([(own.shape_heard, own.level_heard) for own in read[: len(by_age) - 1]], axis=(0, 1))
+        stretches = -np.diff(totals, axis=2).transpose(2, 0, 1, 3)
+        read = [disturbance(self._parts(*stretch), self._means) for stretch in stretches]
+        heard = np.max([(own.shape_heard, own.level_heard) for own in read[:-1]], axis=(0, 1))
         return np.concatenate([*read, self._measurement.repeat(len(ends), 2)], dtype=np.float32), heard
 
     def _parts(self, counts: Floats, variances: Floats, dips: Floats) -> Floats:
-        """From (links, moments) sums over frames: (`BLENDS`, `Part`, devices, moments), as in `Activity.parts`."""
+        """From (links, moments) sums over frames: (`Part`, devices, moments), as in `Activity.parts`."""
         weights, counts = self._scale.weight * (counts > 0), np.maximum(counts, 1)
         activity = self._scale.activity(variances / counts, counts, self._scale.latest_floor)
         total, activity, dips = (
-            (self._blends @ values).reshape(len(BLENDS), 2, -1, counts.shape[1])
+            (self._blends @ values).reshape(2, -1, counts.shape[1])
             for values in (weights, weights * activity, weights * dips / counts)
         )
         total = np.where(total > 0, total, np.nan)
-        return np.concatenate([activity / total, (dips / total)[:, [Part.LEVEL]]], 1)
+        return np.concatenate([activity / total, (dips / total)[[Part.LEVEL]]])

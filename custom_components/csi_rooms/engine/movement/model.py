@@ -1,7 +1,7 @@
 """Which rooms have movement, where it was at past moments, and which rooms adjoin."""
 
-from collections.abc import Mapping, Sequence
-from itertools import combinations, compress
+from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from ..preprocessing.activity import Activity
 from ..preprocessing.grid import COLUMN_SECONDS
 from ..rooms.inference import Inference
 from ..types.arrays import Floats
-from ..types.records import ReceiverSite, Windows
+from ..types.records import Windows
 from . import live
 from .gauge import Gauge
 
@@ -20,19 +20,6 @@ MIN_SHARE = 0.35
 """A sensor's room must have had movement in this share of them."""
 MIN_LEAD, LEAD_DEVIATION = 0.1, 0.4
 """Its lift must also lead the next room's by MIN_LEAD + LEAD_DEVIATION / sqrt(moments): about one standard error."""
-
-
-def beside_receivers(
-    receivers: Mapping[str, ReceiverSite], devices: Sequence[str], rooms: Sequence[str], members: Floats
-) -> dict[str, set[str]]:
-    """The devices in each receiver's room: the room that a person gave it, or else the one that it was found in."""
-    occupants = {room: set(compress(devices, own)) for room, own in zip(rooms, members, strict=True)}
-    return {
-        receiver: own
-        for receiver, site in receivers.items()
-        for room, own in occupants.items()
-        if (room == site.room if site.room else site.device in own)
-    }
 
 
 class Movement:
@@ -46,7 +33,7 @@ class Movement:
         self.rooms = tuple(rooms)
         """The rooms that it can watch."""
         self._net, self._members = fitted("movement", **live.FEATURES), members[: len(rooms)]
-        self._gauge = Gauge(activity, beside_receivers(inference.receivers, activity.devices, rooms, self._members))
+        self._gauge = Gauge(activity)
         self._attention = live.attend(self._net, inference.pairs, self._members, np.ones(members.shape[1], np.float32))
 
         together = [scene.activity for scene in inference.scenes]

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import accumulate
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
@@ -37,6 +37,13 @@ class Fit(TypedDict):
     steps: int
     batch: int
     rate: float
+    """The learning rate, which falls from this to zero over the steps."""
+    stopped_at: NotRequired[int]
+    """The step from which the weights are, if the run did not reach its last."""
+    kept: NotRequired[float]
+    """If the result was averaged with the weights that it was resumed from: its own share of the average."""
+    resumed_from: NotRequired[int]
+    """With `kept`: how many of the fits had been made when those weights were taken."""
 
 
 class Stored(TypedDict):

@@ -22,8 +22,9 @@ from .inputs import Evidence, Strip, View, describe, relations, sort_views, sort
 
 PIECE_COLUMNS = 256
 """Worked on at a time, to save memory."""
-VIEW_GAIN = 0.0
-"""The mean log odds of n views are multiplied by n to this power. It would be 1 if their errors were independent."""
+VIEW_GAIN = 0.25
+"""The mean log odds of n views are multiplied by n to this power. It would be 1 if their errors were independent.
+At this value, a given confidence is right about as often with three receivers as with one, on the simulator."""
 
 
 class _Budget(NamedTuple):
@@ -41,10 +42,10 @@ class _Budget(NamedTuple):
         return [scene.best(self.max_walk_columns if scene.walk else life) for scene in scenes]
 
 
-_FIRST_VIEW = _Budget(max_walk_columns=1536, max_life_columns=3072, min_life_columns=512, max_cells=200_000)
-"""Three walks of 15 rooms, and eight hours of movement. Its cells take about 26 MB."""
-_OTHER_VIEWS = _Budget(max_walk_columns=640, max_life_columns=1024, min_life_columns=128, max_cells=250_000)
-"""The cells are for all these views together, and take about half a second."""
+_FIRST_VIEW = _Budget(max_walk_columns=1536, max_life_columns=3072, min_life_columns=512, max_cells=100_000)
+"""Three walks of 15 rooms, and eight hours of movement. Its cells take about 13 MB."""
+_OTHER_VIEWS = _Budget(max_walk_columns=640, max_life_columns=1024, min_life_columns=128, max_cells=90_000)
+"""The cells are for all these views together, and take about a quarter of a second."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +68,6 @@ class Inference:
     """(rooms,): whether anything was heard during a guided walk of it, and during other visits."""
     mates: NDArray[np.intp]
     """(devices, rooms): the number of other known devices in the room."""
-    receivers: Mapping[str, ReceiverSite]
 
 
 class _Reading(NamedTuple):
@@ -126,7 +126,6 @@ def infer(
         walked=reading.walked,
         sensed=reading.sensed,
         mates=labels.sum(0) - labels,
-        receivers=evidence.sites,
     )
 
 
