@@ -46,15 +46,14 @@ class Person:
 
     async def _react(self, name):
         """They tap where the button was, without looking, as people do."""
-        if not self._scanning_at:
+        await asyncio.sleep(self._rng.uniform(*REACTION_SECONDS))
+        if not (spot := self._scanning_at):
             return
-        spot, slip = self._scanning_at, (self._room, name) in self.slips
+        slip = (self._room, name) in self.slips
         self.slips.discard((self._room, name))
         if (self._rooms[name] == self._room) != slip:
-            await asyncio.sleep(self._rng.uniform(*REACTION_SECONDS))
             page = self._screen.page
-            if self._scanning_at:
-                await (page.keyboard.press("Space") if self._screen.keyboard else page.touchscreen.tap(*spot))
+            await (page.keyboard.press("Space") if self._screen.keyboard else page.touchscreen.tap(*spot))
 
     async def checks(self, room, area=None):
         """Stays in a room, which has just been picked as `area`, until its lights and speakers are found."""
