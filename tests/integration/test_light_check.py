@@ -124,7 +124,7 @@ async def test_a_channel_that_only_inherits_its_area_is_still_checked(rig, light
     )
     rig.hass.states.async_set(second.entity_id, "on")
     await rig.act("check_lights", area_id=rig.area("Den"))
-    await asyncio.sleep(0.8)
+    await asyncio.sleep(2.3)
     await rig.act("tap_light")
     await lights.answer(1)
     await lights.until("done")

@@ -24,6 +24,8 @@ MAX_REACTION_SECONDS = 1.65
 """A second and a half for the person, and a little for the network."""
 SPEAKER_LAG_SECONDS = 1.5
 """A media player answers before it has fetched the sound."""
+LEAD_IN_SECONDS = 1.5
+"""For the person to look up from their phone, before a scan begins."""
 SLOW_SECONDS = 2.0
 """More time for a light whose flash may have come too late for its turn."""
 COUNT_HOLD_SECONDS = 1.0
@@ -73,6 +75,7 @@ class Dialogue:
         self.question: Question | None = None
         self.lineup: Lineup | None = None
         self._pointed_out = asyncio.Event()
+        self._looking_up = False
         self.speaker = False
         """Whether the person is to listen now, and not to look."""
         self.done = self.total = self.taps = 0
@@ -108,6 +111,10 @@ class Dialogue:
             with suppress(HomeAssistantError):  # Each flash then fails for the same reason, and says so.
                 await self._flasher.async_prepare(lights)
             await self._flasher.async_wait_still()
+            if batches and not self._looking_up:
+                self._progress.async_notify()
+                await asyncio.sleep(LEAD_IN_SECONDS)
+                self._looking_up = True
             for batch in batches:
                 if until_tap and self._tapped:
                     break
@@ -138,6 +145,7 @@ class Dialogue:
         await self._flasher.async_wait_still()
         answer: asyncio.Future[Answer] = self._hass.loop.create_future()
         self._answer = answer
+        self._looking_up = False
         self.question = Question(next(_question_ids), len(candidates), final)
         self.speaker = any(own.speaker for own in candidates)
         self._progress.async_notify()
