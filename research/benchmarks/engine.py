@@ -187,7 +187,7 @@ def report_short(seeds: range) -> None:
 
 
 def main() -> None:
-    homes = {"walks": 100, "life": 60, "movement": 40, "short": 100}
+    homes = {"walks": 60, "life": 32, "movement": 24, "short": 50}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=homes)
     parser.add_argument("homes", nargs="?", type=int, help="the number of homes in each case")
