@@ -95,7 +95,14 @@ class Person:
 
         await until(all_have_shown, "the lights to flash")
         self._confirmed |= (seen := self._shown & self._here)
-        await self._screen.press(answers.nth(len(seen)))
+        tick = self._screen.find("checkbox", "lights.missing")
+        final, missing = await tick.is_visible(), self._here - self._confirmed
+        if final and missing:
+            await self._screen.press(tick)
+        if final and not missing and len(seen) == together:
+            await self._screen.press("lights.all", count=together)
+        else:
+            await self._screen.press(answers.nth(len(seen)))
 
     async def _point_out(self):
         """Taps each name that lights up while its light flashes somewhere else."""

@@ -17,8 +17,8 @@ export interface Screen {
   toggled: ReadonlySet<string>;
   /** The ids of the ticked devices, while several are being selected. */
   selected?: ReadonlySet<string>;
-  /** The first half of the answer to the light check's last question. */
-  counted?: { question: number; seen: number };
+  /** The id of the light check's question at which "another one stayed dark" is ticked. */
+  missingIn?: number;
   /** How many rooms fit side by side. */
   columns: number;
 }

@@ -1,1 +1,1 @@
-import"../chunks/chunk-VIDAKMSY.js";import"../chunks/chunk-HZWT6QKO.js";customElements.whenDefined("home-assistant").then(async()=>{let{registerCard:e}=await import("../chunks/card-NVYVTEV4.js");return e()});
+import"../chunks/chunk-VIDAKMSY.js";import"../chunks/chunk-HZWT6QKO.js";customElements.whenDefined("home-assistant").then(async()=>{let{registerCard:e}=await import("../chunks/card-B4QAAYOT.js");return e()});

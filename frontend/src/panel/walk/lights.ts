@@ -1,10 +1,10 @@
 // The light check of one room: one big button while lights flash in turn, and then the questions that decide.
 
-import { html, type TemplateResult } from "lit";
+import { html, nothing, type TemplateResult } from "lit";
 import { keyed } from "lit/directives/keyed.js";
 import { repeat } from "lit/directives/repeat.js";
 
-import { button, icon, meter, type Content } from "../../common/controls.ts";
+import { button, checkbox, icon, meter, type Content } from "../../common/controls.ts";
 import { t } from "../../common/localize.ts";
 import type { Device, LightCheck, LightQuestion, Lineup } from "../api.ts";
 import type { App } from "../app.ts";
@@ -44,31 +44,34 @@ function ask(id: string, text: string, hint: string, answers: Content): Content 
   )}`;
 }
 
-/** The room's last question has two parts: how many are seen, and whether one is missing. */
+/** The room's last question also asks whether one is missing. The usual answer to both takes one tap. */
 function asking(app: App, { kind }: LightCheck, question: LightQuestion): Content {
   const { id, count, final } = question;
-  const disabled = !app.tour.mayAnswer(question);
+  const { tour } = app;
+  const disabled = !tour.mayAnswer(question);
   const answers = (labels: string[], pick: (index: number) => unknown) =>
     html`<div class="answers">
       ${labels.map((label, index) => button("tonal", label, () => pick(index), { disabled }))}
     </div>`;
   const noOrYes = [t("common.no"), t("common.yes")];
-
-  const { counted } = app.screen;
-  if (!count || counted?.question === id) {
-    const seen = count && counted ? counted.seen : 0;
-    const pick = (missing: number) => app.tour.answer(question, seen, Boolean(missing));
-    return ask(`${id} missing`, t("lights.ask.missing"), t("lights.ask.missing.text"), answers(noOrYes, pick));
+  if (!count) {
+    const pick = (missing: number) => tour.answer(question, 0, Boolean(missing));
+    return ask(String(id), t("lights.ask.missing"), t("lights.ask.missing.text"), answers(noOrYes, pick));
   }
+
+  const missing = app.screen.missingIn === id;
   const numbers = Array.from({ length: count + 1 }, (_, seen) => String(seen));
-  const pick = (seen: number) =>
-    final ? app.change({ counted: { question: id, seen } }) : app.tour.answer(question, seen);
-  return ask(
-    String(id),
-    t(`lights.ask.${kind}`, { count }),
-    t("lights.spill"),
-    answers(count === 1 ? noOrYes : numbers, pick),
-  );
+  return ask(String(id), t(`lights.ask.${kind}`, { count }), t("lights.spill"), [
+    final
+      ? [
+          button("filled", t("lights.all", { count }), () => tour.answer(question, count), {
+            disabled: disabled || missing,
+          }),
+          checkbox(t("lights.missing"), missing, (on) => app.change({ missingIn: on ? id : undefined })),
+        ]
+      : nothing,
+    answers(count === 1 ? noOrYes : numbers, (seen) => tour.answer(question, seen, missing)),
+  ]);
 }
 
 function lineup({ model, tour }: App, { id, devices, absent, showing }: Lineup): Content {
