@@ -126,7 +126,7 @@ def test_a_new_device_joins_its_room_mates_or_waits_for_a_name():
 
 
 def test_a_wrong_label_is_reported_and_drags_nobody():
-    run = lived()
+    run = trial(brick(seed=SEED + 1), 8, 2)
     mistaken, neighbour, *_ = in_room(run, "Kitchen")
     known = {device: room for device, room in run.rooms.items() if device != neighbour} | {mistaken: "Office"}
     placements = place(run.windows, known=known, visits=run.visits).placements
