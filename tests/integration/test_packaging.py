@@ -11,6 +11,7 @@ import pytest
 from homeassistant.helpers.service import async_get_all_descriptions
 
 import csi_collector
+import csi_people
 from csi_collector import causes
 from custom_components import csi_rooms
 from custom_components.csi_rooms import options_flow
@@ -74,7 +75,9 @@ def test_no_language_lacks_a_key_or_a_placeholder(path):
 def test_every_exception_has_its_text_and_every_text_its_exception():
     raised = set(re.findall(r'(?:refusal|failure)\(\s*"(\w+)"', SOURCE))
     assert raised <= TEXTS["exceptions"].keys()
-    assert all(f'"{key}"' in SOURCE for key in TEXTS["exceptions"])
+    counter = "\n".join(path.read_text() for path in Path(csi_people.__file__).parent.glob("*.py"))
+    for key in TEXTS["exceptions"]:  # The keys of a count's notes come from the collector.
+        assert f'"{key}"' in SOURCE or f'"{key.removeprefix("count_note_")}"' in counter, key
 
 
 def test_every_issue_and_flow_error_has_its_text():

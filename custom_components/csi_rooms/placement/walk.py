@@ -305,5 +305,8 @@ class Walk:
             all_stopped = feedback.deaf or not self._receivers.working
             current.silent = all_stopped or bool(feedback.silent - current.silent_before)
             current.silent_seconds += LIVE_POLL_SECONDS * current.silent
+            if current.lost:
+                self.interrupted.add(current.room.area_id)
+                self._progress.async_notify()
         if before != (feedback.heard, feedback.silent):
             self._progress.async_notify()

@@ -33,6 +33,11 @@ class CurrentRoom:
     silent_seconds: float = 0.0
 
     @property
+    def lost(self) -> bool:
+        """Whether so much of the room has gone unheard that it can no longer count."""
+        return self.silent_seconds > MAX_SILENT_SHARE * (self.room.end - self.room.start)
+
+    @property
     def interrupted(self) -> bool:
-        """Whether too much of the room has gone unheard for it to count."""
-        return self.silent or self.silent_seconds > MAX_SILENT_SHARE * (self.room.end - self.room.start)
+        """Whether it would not count if it ended now."""
+        return self.silent or self.lost

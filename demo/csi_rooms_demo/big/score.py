@@ -34,12 +34,15 @@ class Score:
         return cls(kinds.count("light"), lights, kinds.count("satellite"), satellites, others, wrong, seconds, taps)
 
     @property
+    def right(self) -> bool:
+        """Whether nearly all lights and every satellite are in the right area, and nothing is in a wrong one."""
+        enough = self.right_lights >= MIN_RIGHT_SHARE * self.lights and self.right_satellites == self.satellites
+        return enough and not self.wrong
+
+    @property
     def passed(self) -> bool:
-        """Whether nearly all lights and every satellite are right, nothing is wrong, and it was little work."""
-        right = self.right_lights >= MIN_RIGHT_SHARE * self.lights and self.right_satellites == self.satellites
-        return (
-            right and not self.wrong and self.seconds <= MAX_SECONDS and self.taps <= MAX_TAPS_PER_LIGHT * self.lights
-        )
+        """Whether it is right, and was little work."""
+        return self.right and self.seconds <= MAX_SECONDS and self.taps <= MAX_TAPS_PER_LIGHT * self.lights
 
     def __str__(self) -> str:
         return (
