@@ -90,7 +90,8 @@ async def test_while_the_record_of_walks_is_unreadable_the_old_history_is_kept(r
     assert rig.home.history.seconds == 9 * DAY
 
 
-async def test_the_size_is_capped(rig):
+async def test_the_size_is_capped(rig, monkeypatch):
+    monkeypatch.setattr("custom_components.csi_rooms.history.retention.TIERS", ())  # Thinned days would be smaller.
     history = await opened(rig.hass)
     await history.async_add("one", page(T0, DAY))
     with patch("custom_components.csi_rooms.history.retention.MAX_BYTES", history.size * 2.5):
