@@ -13,7 +13,7 @@ from csi_collector import command, settings, watch
 from csi_collector.api import server
 from csi_people import routes as people
 from csi_rooms_simulator import encode
-from custom_components.csi_rooms.placement.walk import LEASE
+from custom_components.csi_rooms.placement.walk import LEASE_SECONDS
 from custom_components.csi_rooms.receivers.collector import client as api
 from custom_components.csi_rooms.receivers.collector import errors
 from custom_components.csi_rooms.receivers.protocol import MAX_TARGETS
@@ -203,4 +203,4 @@ async def test_an_address_that_cannot_be_one_is_down(session):
 def test_both_sides_state_the_same_limits():
     assert server.API_VERSIONS.split(",") == [str(api.API_VERSION)]
     assert (api.DEFAULT_PORT, MAX_TARGETS) == (command.DEFAULT_PORT, watch.MAX_DEVICES)
-    assert LEASE <= settings.MAX_WALK_LEASE_SECONDS
+    assert LEASE_SECONDS <= settings.MAX_WALK_LEASE_SECONDS
