@@ -91,9 +91,7 @@ async def test_nodes_and_a_collector_add_up_and_a_node_killed_in_mid_walk_costs_
         placed = {device.mac for device in house.devices() if areas[device.name]}
         assert all(placed & {device.mac for device in cell.devices} for cell in house.cells), areas
         assert {areas[name] for name in house.rooms} >= {first, second}, areas
-        own = [(areas[node.name], room) for node, room in zip(nodes, house.receiver_rooms, strict=False)]
-        assert all(area in (room, None) for area, room in own)
-        assert any(area for area, _ in own), "a node's own link places the node"
+        assert not any(areas[node.name] for node in nodes), "each is alone on its channel, so nothing tells its room"
         assert not home.complaints()
 
 
