@@ -27,6 +27,11 @@ def address_text(address: int) -> str:
     return address.to_bytes(6).hex(":")
 
 
+def address_number(mac: str) -> int:
+    """Read a MAC address as a 48-bit number."""
+    return int(mac.replace(":", ""), 16)
+
+
 @dataclass(frozen=True, slots=True)
 class Heard:
     """Who sent each measurement of a batch, and when."""
@@ -76,7 +81,7 @@ class Links:
         if devices is None:
             self._watched = None
             return
-        watched = {int(device.replace(":", ""), 16) for device in devices}
+        watched = set(map(address_number, devices))
         self._watched = np.array(sorted({*watched, 1 << 48}))  # the last is no address, and ends every search
         self._last_heard = {device: links for device, links in self._last_heard.items() if device in watched}
         self._count = sum(map(len, self._last_heard.values()))

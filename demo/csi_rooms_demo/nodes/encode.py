@@ -9,11 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from custom_components.csi_rooms.measure.esp32 import JUNK_BINS
 from custom_components.csi_rooms.receivers.esphome import stream
 from custom_components.csi_rooms.receivers.esphome.stream import Chip, Kind, ResetReason, State, Status
-
-JUNK_BINS = 2
-"""Some chips overwrite this many bins at the start, so they do not count towards a frame's scale."""
 
 HEALTHY = Status(
     boot_id=1,

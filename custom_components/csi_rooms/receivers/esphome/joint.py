@@ -19,7 +19,7 @@ from ...measure.batch import Batch, LinkName
 from ...measure.esp32 import Esp32
 from ...measure.features import Spec
 from ...measure.frames import Frames
-from ...measure.links import MAX_LINKS, NO_PEER, Heard, Links, address_text
+from ...measure.links import MAX_LINKS, NO_PEER, Heard, Links, address_number, address_text
 from ...measure.pipeline import Pipeline, live_windows
 from ...measure.tally import Tally
 from .session import Session, receiver_id
@@ -54,7 +54,7 @@ class Arrivals:
         )
         self.times = np.concatenate(times)
         origins = np.arange(len(sessions)).repeat([len(one.headers) for one in batches])
-        own_addresses = np.array([int(session.mac.replace(":", ""), 16) for session in sessions])
+        own_addresses = np.array([address_number(session.mac) for session in sessions])
         transmitters, own_link = batch.devices, batch.own_link
         # On its own link a node hears the access point, but what is measured is where the node is.
         devices = np.where(own_link, own_addresses[origins], transmitters)
@@ -116,7 +116,7 @@ class JointPipeline:
             self._recent_tags.update(tags)
             frames += self._sort(some, np.array(tags)[some.places], offset)
             for tag, skipped in self._tally.by_device.items():
-                some.senders[tags.index(int(tag.replace(":", ""), 16))].session.frozen_frames += skipped["frozen_csi"]
+                some.senders[tags.index(address_number(tag))].session.frozen_frames += skipped["frozen_csi"]
             self._tally.by_device.clear()
         self._pipeline.add(frames, now + offset, walk=walk, papers=self._papers)
 
@@ -154,7 +154,7 @@ class JointPipeline:
 
     def _name_link(self, name: LinkName) -> Link:
         _, tag, *rest = name
-        node, device = self._pairs[int(tag.replace(":", ""), 16) % (1 << PAIR_BITS)]
+        node, device = self._pairs[address_number(tag) % (1 << PAIR_BITS)]
         return Link(receiver_id(node), device, *rest)
 
     def _windows(self, batch: Batch) -> Windows:

@@ -13,9 +13,11 @@ from homeassistant.components import usb
 from homeassistant.core import HomeAssistant, callback
 from homeassistant.helpers import device_registry as dr
 
+from .stream import PORT_NAME
+
 ESPHOME_DOMAIN = "esphome"
-SERIAL_NUMBER_SUFFIX = "-csi_rooms"
-"""Core gives a proxy's port the serial number MAC-NAME, and the component names its port `csi_rooms`."""
+SERIAL_NUMBER_SUFFIX = f"-{PORT_NAME}"
+"""Core gives a proxy's port the serial number MAC-NAME."""
 BAUD_RATE = 921_600
 """serialx requires one. The node's port is virtual, and ignores it."""
 OPEN_TIMEOUT_SECONDS = 15

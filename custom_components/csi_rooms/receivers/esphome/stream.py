@@ -18,6 +18,8 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from ...measure.esp32 import pack_settings
+
 PORT_NAME = "csi_rooms"
 """The name of the serial proxy that carries the stream."""
 MAGIC = b"\xc5\x1a"
@@ -149,12 +151,17 @@ class FrameBatch:
 
     @property
     def settings(self) -> NDArray[np.int64]:
-        """(frames,) with a byte each for channel, mode, wide, STBC, secondary channel, antenna and classic."""
+        """(frames,) from `pack_settings`."""
         channel, mode, flags = (self.headers[name].astype(np.int64) for name in ("channel", "mode", "flags"))
-        wide, antenna, classic = (np.sign(flags & flag) for flag in (FLAG_WIDE, FLAG_ANTENNA, FLAG_CLASSIC))
-        stbc, secondary = flags >> STBC_SHIFT & 3, flags >> SECONDARY_SHIFT & 3
-        fields = np.column_stack([channel, mode, wide, stbc, secondary, antenna, classic])
-        return np.asarray(fields @ 256 ** np.arange(fields.shape[1]), np.int64)
+        return pack_settings(
+            classic=flags & FLAG_CLASSIC > 0,
+            channel=channel,
+            mode=mode,
+            wide=np.sign(flags & FLAG_WIDE),
+            stbc=flags >> STBC_SHIFT & 3,
+            secondary=flags >> SECONDARY_SHIFT & 3,
+            antenna=np.sign(flags & FLAG_ANTENNA),
+        )
 
 
 class Status(NamedTuple):
