@@ -3,8 +3,6 @@
 import logging
 from typing import Final
 
-from homeassistant.util.signal_type import SignalType
-
 DOMAIN: Final = "csi_rooms"
 PACKAGE: Final = __package__
 LOGGER: Final = logging.getLogger(PACKAGE)
@@ -37,6 +35,3 @@ DEFAULT_OPTIONS: Final = {
 
 EVENT_ASSIGNED: Final = "csi_rooms_assigned"
 EVENT_WALK: Final = "csi_rooms_walk"
-
-SIGNAL_UPDATED: Final[SignalType[()]] = SignalType("csi_rooms_updated")
-"""Sent on every change but of live movement, and when the entry is loaded or unloaded."""

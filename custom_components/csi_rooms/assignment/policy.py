@@ -117,6 +117,11 @@ class Evidence:
     may_write: bool = True
     """Areas are assigned automatically, and all the evidence has been read."""
 
+    @property
+    def mobile(self) -> bool:
+        """Whether it is carried about, going by its kind or by its radio."""
+        return self.portable or (self.placement is not None and self.placement.status is Status.MOBILE)
+
 
 @dataclass(frozen=True, slots=True)
 class Decision:
@@ -138,7 +143,7 @@ def decide(evidence: Evidence) -> Decision:
     write = _write(evidence) if evidence.may_write else None
     if write and evidence.open_areas - {write.area_id}:
         return write
-    if evidence.portable or (evidence.placement and evidence.placement.status is Status.MOBILE):
+    if evidence.mobile:
         return Decision(Action.LEAVE, Why.PORTABLE)
     if evidence.owner is Owner.PERSON:
         return _question_choice(evidence) or Decision(Action.LEAVE, Why.CHOSEN)
@@ -199,8 +204,7 @@ def _earned(evidence: Evidence) -> Decision | None:
 
 def _write(evidence: Evidence) -> Decision | None:
     """What the entries that no person has decided about should have, unless they are to stay as they are."""
-    placement = evidence.placement
-    mobile = evidence.portable or (placement is not None and placement.status is Status.MOBILE)
+    placement, mobile = evidence.placement, evidence.mobile
     if evidence.owner is Owner.PERSON:
         copies = evidence.chosen_area and not mobile
         return Decision(Action.WRITE, Why.TWIN, evidence.chosen_area, 1.0) if copies else None

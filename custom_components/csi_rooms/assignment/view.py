@@ -14,7 +14,6 @@ from ..devices.inventory import Inventory
 from ..devices.physical import PhysicalDevice
 from ..devices.traits import Relay
 from ..engine import Placement, Status
-from ..errors import refusal
 from ..evidence.names import Strength
 from ..evidence.naming import NameEvidence
 from ..evidence.use.learning import Learning
@@ -97,7 +96,7 @@ class DeviceView:
     @property
     def portable(self) -> bool:
         """Whether it is carried about, going by its kind or by its radio."""
-        return self.physical.portable or (self.placement is not None and self.placement.status is Status.MOBILE)
+        return self.evidence.mobile
 
     @property
     def suggested_area(self) -> str | None:
@@ -177,9 +176,7 @@ class Devices:
 
     def require(self, registry_id: str) -> DeviceView:
         """As `get`, for an id from a request."""
-        if (device := self.get(registry_id)) is None:
-            raise refusal("unknown_device", device=registry_id)
-        return device
+        return self._views()[self._inventory.require(registry_id).id]
 
     def by_mac(self, mac: str) -> DeviceView | None:
         """The device with this address."""

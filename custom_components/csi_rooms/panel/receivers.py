@@ -23,8 +23,7 @@ from ..receivers.protocol import MIN_FRAMES_PER_SECOND, PingState, Reception
 from ..receivers.report import Radio
 from ..receivers.trace import Trace
 from ..runtime import Runtime, async_find_runtime
-
-type View = dict[str, Any]
+from .views import View
 
 TRACE_AT_SECONDS = 0.6
 """How far into each second to trace the one before. Nodes hold their frames back for up to half a second."""

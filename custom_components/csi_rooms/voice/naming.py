@@ -16,6 +16,7 @@ from ..assignment.commands import Commands
 from ..assignment.policy import Owner
 from ..assignment.view import MEMBER_CONFIDENCE, Devices, DeviceView
 from ..const import LOGGER
+from ..devices.areas import area_exists
 from ..engine import Status
 from .language import Act
 from .turns import Question, Reply, Speaker, area_names
@@ -185,14 +186,14 @@ class Naming:
         registry = er.async_get(self._hass)
         for entity_id, area_id in areas:
             entity = registry.async_get(entity_id)
-            if entity and (area_id is None or (entity.area_id is None and area_names(self._hass, [area_id]))):
+            if entity and (area_id is None or (entity.area_id is None and area_exists(self._hass, area_id))):
                 registry.async_update_entity(entity_id, area_id=area_id)
 
     def _delete_if_empty(self, area_id: str | None) -> None:
         hass = self._hass
         if (
             area_id
-            and area_names(hass, [area_id])
+            and area_exists(hass, area_id)
             and not dr.async_entries_for_area(dr.async_get(hass), area_id)
             and not er.async_entries_for_area(er.async_get(hass), area_id)
         ):

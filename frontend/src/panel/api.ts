@@ -23,7 +23,7 @@ export interface Device {
   area: string | null;
   owner: "us" | "person" | "nobody" | "cleared";
   ignored: boolean;
-  hearing: "heard" | "listening" | "quiet" | "unheard" | "no_address" | "no_receiver" | "ignored";
+  hearing: "heard" | "listening" | "quiet" | "unheard" | "no_address" | "no_collector" | "ignored";
 
   /** The engine's verdict, and the area that the radio points to. */
   status: string | null;
