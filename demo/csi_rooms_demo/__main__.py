@@ -12,8 +12,8 @@ from pathlib import Path
 from .big import tour as big_house
 from .house import HOURS, KNOWN, House
 from .instance import Instance
-from .narration import CONFIG, SATELLITES, chapter, console, invite, show_areas, try_words
-from .radio import collector, following_walks
+from .narration import CONFIG, SATELLITES, chapter, console, hand_over, show_areas, try_words, try_words_again
+from .radio import collector
 
 
 async def show_placements(home: Instance, house: House) -> bool:
@@ -40,13 +40,9 @@ async def demo(folder: Path, *, once: bool, bare: bool) -> bool:
         if not bare:
             chapter(f"CSI Rooms is set up, and hears {HOURS} hours of someone moving about the house.")
             right = await show_placements(home, house)
-            chapter("The same words again.")
-            right &= all([await try_words(home, house, satellite) for satellite in SATELLITES])
+            right &= await try_words_again(home, house)
         if not once:
-            await home.act("light.turn_on", entity_id="all")
-            await running.enter_async_context(following_walks(home, house))
-            invite(home, house)
-            await asyncio.Future()
+            await hand_over(home, house)
     return right
 
 

@@ -199,22 +199,22 @@ class Instance:
         )
         return result.get("response")
 
-    async def add_integration(self, **answers: Any) -> str:
-        """Goes through the config flow with these answers, and returns the entry's id."""
-        flows = "/api/config/config_entries/flow"
-        flow = await self.rest("POST", flows, {"handler": "csi_rooms"})
-        flow = await self.rest("POST", f"{flows}/{flow['flow_id']}", answers)
+    async def _complete_flow(self, path: str, handler: object, answers: Mapping[str, Any]) -> Any:
+        """Goes through a flow of one form, and returns its last step."""
+        flow = await self.rest("POST", path, {"handler": handler})
+        flow = await self.rest("POST", f"{path}/{flow['flow_id']}", answers)
         if flow["type"] != "create_entry":
             raise RefusedError(flow["type"], flow.get("errors") or flow.get("reason"))
+        return flow
+
+    async def add_integration(self, domain: str = "csi_rooms", /, **answers: Any) -> str:
+        """Goes through the config flow with these answers, and returns the entry's id."""
+        flow = await self._complete_flow("/api/config/config_entries/flow", domain, answers)
         return str(flow["result"]["entry_id"])
 
     async def add_collector(self, entry_id: str, **answers: Any) -> None:
         """Adds a collector to the integration."""
-        flows = "/api/config/config_entries/subentries/flow"
-        flow = await self.rest("POST", flows, {"handler": [entry_id, "collector"]})
-        flow = await self.rest("POST", f"{flows}/{flow['flow_id']}", answers)
-        if flow["type"] != "create_entry":
-            raise RefusedError(flow["type"], flow.get("errors") or flow.get("reason"))
+        await self._complete_flow("/api/config/config_entries/subentries/flow", [entry_id, "collector"], answers)
 
     async def area_names(self) -> dict[str | None, str]:
         """By area id."""

@@ -1,5 +1,6 @@
 """What the demo says and shows, with a collector or with nodes."""
 
+import asyncio
 from collections.abc import Sequence
 
 from rich.console import Console
@@ -7,6 +8,7 @@ from rich.table import Table
 
 from .house import House
 from .instance import Instance
+from .radio import following_walks
 
 WORDS = "turn off the light"
 SATELLITES = ("Worktop speaker", "Sofa speaker")
@@ -31,6 +33,12 @@ async def try_words(home: Instance, house: House, satellite: str) -> bool:
     return right
 
 
+async def try_words_again(home: Instance, house: House) -> bool:
+    """Says the words to each satellite. Tells whether each time just that room's lights went off."""
+    chapter("The same words again.")
+    return all([await try_words(home, house, satellite) for satellite in SATELLITES])
+
+
 async def show_areas(home: Instance, house: House, known: Sequence[str] = ()) -> bool:
     """Prints each device's area. Tells whether none is wrong."""
     areas = await home.areas()
@@ -42,7 +50,15 @@ async def show_areas(home: Instance, house: House, known: Sequence[str] = ()) ->
     return all(areas[name] in (room, None) for name, room in house.rooms.items())
 
 
-def invite(home: Instance, house: House) -> None:
+async def hand_over(home: Instance, house: House) -> None:
+    """Leaves the house to the user, until cancelled."""
+    await home.act("light.turn_on", entity_id="all")
+    async with following_walks(home, house):
+        _invite(home, house)
+        await asyncio.Future()
+
+
+def _invite(home: Instance, house: House) -> None:
     """Says what there is to try."""
     chapter("Your turn. This link signs you in:")
     console.print(f"  {home.link('csi-rooms')}", soft_wrap=True, markup=False)

@@ -9,7 +9,7 @@ from typing import Any, Self, cast
 
 from custom_components.csi_rooms.receivers.esphome.stream import ResetReason
 
-from ..instance import Instance, RefusedError, until
+from ..instance import Instance, until
 from .build import compile_node
 from .network import require_own_network
 
@@ -77,12 +77,7 @@ class HostNode:
 
     async def add_to(self, home: Instance) -> str:
         """Add the node through the config flow of Home Assistant's `esphome` integration, and return the entry's id."""
-        flows = "/api/config/config_entries/flow"
-        flow = await home.rest("POST", flows, {"handler": "esphome"})
-        flow = await home.rest("POST", f"{flows}/{flow['flow_id']}", {"host": "127.0.0.1", "port": self.port})
-        if flow["type"] != "create_entry":
-            raise RefusedError(flow["type"], flow.get("errors") or flow.get("reason"))
-        return str(flow["result"]["entry_id"])
+        return await home.add_integration("esphome", host="127.0.0.1", port=self.port)
 
     async def wait_until_listening(self, home: Instance) -> None:
         """Return once a lease has made the node listen to devices since it last started, and CSI Rooms knows it."""

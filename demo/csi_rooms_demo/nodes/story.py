@@ -1,6 +1,5 @@
 """The demo with nodes: no collector, no device with an area, three ESPHome nodes and one guided walk."""
 
-import asyncio
 import shutil
 import socket
 from collections.abc import Awaitable, Callable
@@ -9,8 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from ..instance import Instance
-from ..narration import CONFIG, SATELLITES, chapter, console, invite, show_areas, try_words
-from ..radio import following_walks
+from ..narration import CONFIG, SATELLITES, chapter, console, hand_over, show_areas, try_words, try_words_again
 from .build import BuildError, compile_node
 from .mesh import MeshHouse, running_nodes
 from .network import become_root, enter_own_network, forwarding
@@ -65,11 +63,7 @@ async def _tell(listener: socket.socket, folder: Path, *, once: bool, bare: bool
                     await walk_room(home, house, room)
             await finish_walk(home, house)
             right = await show_areas(home, house)
-            chapter("The same words again.")
-            right &= all([await try_words(home, house, satellite) for satellite in SATELLITES])
+            right &= await try_words_again(home, house)
         if not once:
-            await home.act("light.turn_on", entity_id="all")
-            await running.enter_async_context(following_walks(home, house))
-            invite(home, house)
-            await asyncio.Future()
+            await hand_over(home, house)
     return right
